@@ -10,11 +10,11 @@ from pathlib import Path
 import numpy as np
 
 from beats.errors import UnknownNameError
-from beats.lengths import ClipLength
 from beats.records import Clip
-from beats.scene import Scene
-from beats.story import Sequence
-from beats.take import Take
+from beats.simulation.scene import Scene
+from beats.story.lengths import ClipLength
+from beats.story.sequence import Sequence
+from beats.takes.take import Take
 from media.bank import Bank
 from media.errors import MediaError
 from media.fetch import fetch, read_file

@@ -7,9 +7,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from beats.channels import Array
 from beats.clock import RATE
-from beats.take import Take
+from beats.takes.channels import Array
+from beats.takes.take import Take
 from media.bank import RAMP
 from media.errors import MediaError
 from media.library import Library

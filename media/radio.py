@@ -11,7 +11,7 @@ import numpy as np
 
 from beats.clock import RATE, whole_ticks
 from beats.records import Cue
-from beats.take import Take
+from beats.takes.take import Take
 from media.errors import MediaError
 from media.footage import Footage
 from media.library import Library

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from beats.channels import GAME_TIME, Array
 from beats.clock import RATE
 from beats.records import TICK_OF, Cue
-from beats.take import Take
+from beats.takes.channels import GAME_TIME, Array
+from beats.takes.take import Take
 from media.bank import FASTEST, Bank
 from media.errors import MediaError
 from media.pcm import PER_TICK, SAMPLE_RATE, from_db

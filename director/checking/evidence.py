@@ -4,7 +4,7 @@ import tempfile
 from pathlib import Path
 
 from beats import save_take
-from beats.asserting.evidence import opening_command
+from beats.testing.evidence import opening_command
 from director.checking.report import Report
 from director.checking.sweep import Trial, simulate
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from beats import Criteria, Verdict
-from beats.asserting.criteria import Status
-from beats.asserting.scope import Measurement
+from beats.testing.criteria import Status
+from beats.testing.scope import Measurement
 from director.checking.sweep import Result, Trial
 
 _MARKS: dict[Status, str] = {"passed": "ok", "failed": "FAIL", "not applicable": "n/a"}

@@ -11,8 +11,8 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from beats import Clip, Criteria, DirectorError, Scene, SceneError, Simulation, Take, Verdict, find_scene, judge
-from beats.asserting.criteria import count_rare_paths
-from beats.blame import describe_failure, explain
+from beats.testing.criteria import count_rare_paths
+from beats.tracebacks import describe_failure, explain
 
 LONG_EVERY = 10  # seeds
 LONG_TAKE = 400.0  # s, so that later runs are checked too

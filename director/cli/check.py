@@ -43,7 +43,7 @@ def check(
 
 
 def _check_take(source: "Source") -> "Report":
-    from beats.asserting.evidence import opening_command
+    from beats.testing.evidence import opening_command
     from director.checking.report import Report
     from director.checking.sweep import Trial, criteria_of, examine
 
@@ -57,8 +57,8 @@ def _check_take(source: "Source") -> "Report":
 
 
 def _check_scene(source: "Source", seeds: str | None) -> "Report":
-    from beats.seeds import parse_seeds
-    from beats.simulation import require_length
+    from beats.simulation.seeds import parse_seeds
+    from beats.simulation.simulation import require_length
     from director.checking.evidence import keep_failed_takes
     from director.checking.report import Report
     from director.checking.sweep import criteria_of, plan_trials, sweep

@@ -18,7 +18,7 @@ def diff(
 ) -> None:
     """Say where two takes part, and how beats and cues moved. Exits 1 if they do."""
     from beats import first_difference
-    from beats.difference import describe_moves
+    from beats.takes.difference import describe_moves
     from director.cli.source import Source
     from director.cli.terminal import say
 

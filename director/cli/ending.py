@@ -26,7 +26,7 @@ def ending_cleanly() -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        from beats.blame import explain
+        from beats.tracebacks import explain
 
         message = explain(error)
         is_traced = message is None or os.environ.get(TRACEBACK_VARIABLE)

@@ -44,7 +44,7 @@ def new(
 
 
 def _require_usable(word: str) -> None:
-    from beats.lookup import installed_scene_names
+    from beats.simulation.lookup import installed_scene_names
 
     if not word.isidentifier() or keyword.iskeyword(word) or word.startswith("_") or word == "conftest":
         raise DirectorError(f"{word!r} cannot name a scene. Use letters, digits and underscores, as in gate_ambush.")

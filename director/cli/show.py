@@ -17,8 +17,8 @@ def show(
     scene: SceneFile = None,
 ) -> None:
     """Print beats and cues as a timeline."""
-    from beats.takefile import log_as_json
-    from beats.timeline import describe
+    from beats.takes.file import log_as_json
+    from beats.takes.listing import describe
     from director.cli.source import Source
     from director.cli.terminal import say
 

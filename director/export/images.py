@@ -8,8 +8,8 @@ from pathlib import Path
 from PIL import Image
 
 from beats import DirectorError
-from beats.channels import Array
 from beats.files import whole_file
+from beats.takes.channels import Array
 from director.stage.window import Size
 
 NUMBER_FIELD = re.compile(r"(?:#+|%0?(\d?)d)(?![^\W_]|#)")  # not in take#2 or 100%done

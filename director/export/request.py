@@ -6,7 +6,7 @@ from pathlib import Path
 
 from beats import DirectorError, Take, UnknownNameError, tick_of
 from beats.files import require_writable
-from beats.times import beat_span, runs_by_preference
+from beats.takes.times import beat_span, runs_by_preference
 from director.export.frames import Frames
 from director.export.images import NUMBER_FIELD
 from director.stage.window import Size

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from PIL import Image, ImageDraw, ImageFont
 
 from beats import RATE, DirectorError, Take
-from beats.channels import Array
+from beats.takes.channels import Array
 from director.export.telling import telling_ticks
 from director.stage.hud.font import FONT_FILE
 from director.stage.window import Size

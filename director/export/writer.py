@@ -6,8 +6,8 @@ from contextlib import closing
 from PIL import Image
 
 from beats import RATE, DirectorError, Scene, Take, tick_of
-from beats.channels import Array
-from beats.times import beat_span
+from beats.takes.channels import Array
+from beats.takes.times import beat_span
 from director.export import images, sheet
 from director.export.frames import Frames
 from director.export.request import Request

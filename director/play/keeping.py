@@ -6,8 +6,8 @@ from pathlib import Path
 from platformdirs import user_state_path
 
 from beats import DirectorError, Take, save_take
-from beats.blame import describe_failure
-from beats.lookup import installed_scene_names
+from beats.simulation.lookup import installed_scene_names
+from beats.tracebacks import describe_failure
 from director.cli.source import Source
 from director.cli.terminal import say, warn
 

@@ -4,7 +4,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from beats import DirectorError, Simulation
-from beats.simulation import LONGEST_TAKE
+from beats.simulation.simulation import LONGEST_TAKE
 from director.cli.source import Source
 from director.play.cockpit import Cockpit
 from director.play.keeping import keep

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from beats import Cue, Moment, Take
-from beats.channels import GAME_TIME, Array
+from beats.takes.channels import GAME_TIME, Array
 
 
 class CueTable:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from beats import UnknownNameError
-from beats.channels import Array
+from beats.takes.channels import Array
 from director.stage.colour import Colour, rgba
 from director.stage.shapes import quads
 from director.stage.textures import Table

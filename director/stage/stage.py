@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from panda3d.core import NodePath
 
 from beats import Moment, Scene, SceneError, Take
-from beats.channels import Array
+from beats.takes.channels import Array
 from director.camera.view import View as CameraView
 from director.stage.colour import Colour
 from director.stage.errors import StageError

@@ -9,7 +9,7 @@ import numpy as np
 from panda3d.core import LQuaterniond, LVector3d
 
 from beats import Moment, Take, UnknownNameError
-from beats.channels import Array
+from beats.takes.channels import Array
 from director.camera.view import DEFAULT_FOV
 from director.stage.errors import StageError
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
-from beats.simulation import LARGEST_SEED
+from beats.simulation.simulation import LARGEST_SEED
 from director.stage.view import actor_names
 from director.studio import theme
 from director.studio.transport import SPEEDS

@@ -15,7 +15,7 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import IO, Any, TypeVar
 
-from beats.blame import authors_files, describe_failure
+from beats.tracebacks import authors_files, describe_failure
 
 WARM_UP = ("director.studio.jobs", "panda3d.core")
 GRACE = 5.0  # s that a cancelled job has to clear up after itself

@@ -7,7 +7,7 @@ from imgui_bundle import imgui
 
 from beats import RATE, Cue, Moment, Verdict
 from beats.records import RunRecord
-from beats.timeline import brief
+from beats.takes.listing import brief
 from director.studio import theme
 from director.studio.lanes import bounds_of
 from director.studio.transport import Transport

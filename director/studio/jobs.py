@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from beats import Take, Verdict, replay, save_take
-from beats.asserting.criteria import Criterion
-from beats.blame import describe_failure
-from beats.channels import Array
-from beats.take import Log
+from beats.takes.channels import Array
+from beats.takes.take import Log
+from beats.testing.criteria import Criterion
+from beats.tracebacks import describe_failure
 from director.cli.source import Source
 from director.export.request import Request
 from director.studio.child import Report

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from beats import Moment
-from beats.channels import Array
+from beats.takes.channels import Array
 from director.camera.view import DEFAULT_FOV
 from director.stage import View
 from director.stage.view import STEEPEST_LOOK, actor_names, turn_of

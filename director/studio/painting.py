@@ -9,8 +9,8 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
 from beats import RATE, Cue
-from beats.channels import Array
 from beats.records import BeatSpan, RunRecord, cues_between
+from beats.takes.channels import Array
 from director.export.telling import is_event
 from director.studio import theme
 from director.studio.lanes import Bar, Lane, Lanes, bounds_of

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from beats import Take, Verdict
-from beats.blame import describe_failure
+from beats.tracebacks import describe_failure
 from director.cli.source import Source
 from director.studio.child import Child, Failure, in_a_thread
 from director.studio.jobs import Judged, Packed, judge_take, retake

@@ -3,7 +3,7 @@
 from contextlib import closing
 
 from beats import tick_of
-from beats.times import beat_span, runs_by_preference
+from beats.takes.times import beat_span, runs_by_preference
 from director.cli.source import Source
 from director.play.loop import Loop
 from director.play.theatre import open_theatre

@@ -8,7 +8,7 @@ from importlib.util import cache_from_source
 from pathlib import Path
 from queue import SimpleQueue
 
-from beats.blame import is_authors
+from beats.tracebacks import is_authors
 
 QUIET = 40  # ms without a further change, after which a save is taken to be complete
 

@@ -7,8 +7,8 @@ from contextlib import ExitStack, contextmanager
 from direct.showbase.ShowBase import ShowBase
 
 from beats import Moment, Simulation
-from beats.blame import describe_failure
-from beats.simulation import LARGEST_SEED
+from beats.simulation.simulation import LARGEST_SEED
+from beats.tracebacks import describe_failure
 from director.cli.source import Source
 from director.export.writer import listener_of
 from director.play.cockpit import Cockpit

@@ -1,7 +1,7 @@
 """The cable run, beat by beat."""
 
 from beats import Beat, Run, Sequence, after, clip, cue, elastic, message, transmission, until, when
-from beats.cues import CuePlan
+from beats.story.cues import CuePlan
 from scenes.hoth.run import answer, casting, flying, quarry, timing, tow
 from scenes.hoth.run.entry import HARPOON_AT, HARPOON_FLIGHT
 from scenes.hoth.run.roles import SEQUENCE, call_sign

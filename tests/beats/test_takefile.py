@@ -27,7 +27,7 @@ from beats import (
     takefile,
 )
 from beats.files import whole_file
-from beats.timeline import describe
+from beats.takes.listing import describe
 
 # Never record this file again: it stands for the takes that users have saved.
 FORMAT_1 = Path(__file__).parents[1] / "fixtures" / "format1.take"
@@ -178,7 +178,7 @@ def with_derived(compute):
 
 
 def test_a_derived_channel_that_begins_with_whole_numbers_is_saved_whole(scratch, monkeypatch):
-    monkeypatch.setattr("beats.take.DERIVE_AT_ONCE", 100)
+    monkeypatch.setattr("beats.takes.take.DERIVE_AT_ONCE", 100)
     take = with_derived(lambda ticks: [max(0, (tick - 300) / 4) for tick in ticks])
     save_take(take, scratch)
     assert load_take(scratch)["lift"].tolist() == [max(0, (tick - 300) / 4) for tick in range(571)]
@@ -188,7 +188,7 @@ def test_a_derived_channel_that_begins_with_whole_numbers_is_saved_whole(scratch
     "compute", [np.diff, lambda ticks: ["a"] * len(ticks), lambda ticks: np.zeros((len(ticks), ticks.stop))]
 )
 def test_a_derived_channel_of_the_wrong_form_is_named_and_replaces_nothing(scratch, monkeypatch, compute):
-    monkeypatch.setattr("beats.take.DERIVE_AT_ONCE", 100)
+    monkeypatch.setattr("beats.takes.take.DERIVE_AT_ONCE", 100)
     scratch.write_text("older")
     with pytest.raises(SceneError, match="'lift'"):
         save_take(with_derived(compute), scratch)

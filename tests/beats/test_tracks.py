@@ -26,7 +26,7 @@ from beats import (
     smooth,
     until,
 )
-from beats.tracks.easing import EASINGS
+from beats.story.tracks.easing import EASINGS
 
 angles = st.one_of(st.floats(-400, 400), st.sampled_from([-90.0, 0.0, 90.0, 180.0]))
 triples = st.tuples(angles, angles, angles)

@@ -7,7 +7,7 @@ import numpy as np
 
 import beats
 from beats import RATE, Cue, Take
-from beats.take import Log
+from beats.takes.take import Log
 from media import SAMPLE_RATE, Effect, Mixer, Sounds, load_library
 from media.levelling import AudioSegment
 from media.pcm import as_pcm16

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from beats import Cue, Take
-from beats.take import Log
+from beats.takes.take import Log
 
 QUICK = {
     "libx264": {"preset": "ultrafast"},

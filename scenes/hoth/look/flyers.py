@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from beats import RATE, Moment
-from beats.channels import GAME_TIME
+from beats.takes.channels import GAME_TIME
 from director.stage import Material, Scenery
 from director.stage.view import turn_of
 from scenes.hoth.look import puffs

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from beats import Cue, Moment
-from beats.channels import Array
+from beats.takes.channels import Array
 from director.stage import CueTable, Scenery
 from director.stage.shapes import quads
 from director.stage.textures import Table

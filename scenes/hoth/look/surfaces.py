@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 from panda3d.core import Texture
 
-from beats.channels import Array
+from beats.takes.channels import Array
 from director.stage.textures import noise, slopes, texture_of
 
 SIDE = 512  # texels

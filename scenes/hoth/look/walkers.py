@@ -8,7 +8,7 @@ from panda3d.core import LQuaterniond
 from actors.collapse import CHIN_DOWN
 from actors.walker_build import FOOT, HIP, KNEE
 from beats import Moment
-from beats.channels import Array
+from beats.takes.channels import Array
 from director.stage import Material, Scenery
 from director.stage.view import turn_of
 from scenes.hoth.look import puffs

@@ -1,6 +1,6 @@
 """Autopilots. Each flies the player's craft through the same controls as a person."""
 
-from beats.scene import Pilot, idle
+from beats.simulation.scene import Pilot, idle
 from scenes.hoth.pilots.cover import Cover
 from scenes.hoth.pilots.mischief import Distant, Rammer, Strafer, Underfoot, Wild
 

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from beats import RATE, Simulation, StoryError, Take, find_scene, record
-from beats.take import Log
+from beats.takes.take import Log
 from director.camera import Cut, Dolly, Edit, Fixed, Follow, Orbit, Subject, preview_camera, tracked
 from director.stage import View as StageView
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from beats import Take
-from beats.take import Log
+from beats.takes.take import Log
 from director.stage.audio_out import NO_DEVICE, AudioOut
 from media import SAMPLE_RATE, Loop, Sounds, load_library
 from media.pcm import as_pcm16

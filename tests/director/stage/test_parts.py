@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from beats import Cue, Take
-from beats.take import Log
+from beats.takes.take import Log
 from director.stage import CueTable, StageError, View, camera_names
 from director.stage.colour import rgba
 from director.stage.mesh import NORMAL

@@ -11,7 +11,7 @@ import beats
 from actors.flight import Flight
 from actors.geometry import along
 from beats import RATE, Cue, Take
-from beats.claims import Claims
+from beats.runtime.claims import Claims
 from scenes.hoth import scene
 from scenes.hoth.criteria import CRITERIA
 from scenes.hoth.run import flying, lap_shape

@@ -1,1 +1,0 @@
-"""Assertions about takes, and the criteria that a scene states with them."""

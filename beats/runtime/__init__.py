@@ -1,0 +1,1 @@
+"""The runtime plays stories beside a game, one tick at a time."""

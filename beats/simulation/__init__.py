@@ -1,0 +1,1 @@
+"""A scene hands its loop to the engine, which simulates it into a take."""

@@ -1,0 +1,90 @@
+"""A scene: a game that hands us its loop, and gets play, studio, render and check for it."""
+
+import pkgutil
+import sys
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from beats.errors import SceneError, UnknownNameError, require_parameters
+from beats.records import Clip
+from beats.runtime.sequencer import Sequencer
+from beats.simulation.controls import Controls
+from beats.story.sequence import Sequence
+from beats.takes.channels import Derived
+
+Pilot = Callable[[Any, Sequencer], Controls]
+Part = Literal["look", "sounds", "overlays", "criteria"]
+PARAMETERS = {
+    "world": ("seed",),
+    "step": ("world", "controls", "sequencer"),
+    "late_step": ("world", "controls", "sequencer"),
+    "channels": ("world",),
+    "constants": ("world",),
+}
+
+
+def idle(world: Any, sequencer: Sequencer) -> Controls:
+    """The pilot who touches nothing."""
+    return Controls()
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """`world(seed)` makes the state, and `step(world, controls, sequencer)` moves it on one tick.
+
+    The rest is optional. The last four parts may be given as "module:name", to be imported only when needed.
+    """
+
+    name: str
+    world: Callable[[int], Any]
+    step: Callable[[Any, Controls, Sequencer], object]
+    sequences: Collection[Sequence] = ()
+    late_step: Callable[[Any, Controls, Sequencer], object] | None = None  # after the beats have acted: for the camera
+    channels: Callable[[Any], Mapping[str, Any]] = lambda world: {}
+    precise: Collection[str] = ()  # the channels that need float64
+    derived: Collection[Derived] = ()
+    constants: Callable[[Any], Mapping[str, Any]] = lambda world: {}  # what drawing a take needs besides channels
+    cues: Collection[str] = ()  # those that gameplay emits, so that a test can tell a silent one from a typo
+    clips: Mapping[str, Clip] = field(default_factory=dict)  # the placeholders' lengths
+    pilots: Mapping[str, Pilot] = field(default_factory=dict)  # the first is the default; `idle` is always there
+    look: Any = None
+    sounds: Any = None
+    overlays: Any = None
+    criteria: Any = None
+    file: str = field(init=False, default="")  # where it was defined
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.name, str) or not callable(self.world) or not callable(self.step):
+            raise SceneError('A scene needs a name and two functions.\n  Write: Scene("ambush", make_world, step)')
+        if isinstance(self.sequences, Sequence):
+            raise SceneError(f"sequences= takes a list.\n  Write: sequences=[{self.sequences.name}]")
+        for part, names in PARAMETERS.items():
+            if (function := getattr(self, part)) is not None:
+                require_parameters(function, f"The scene's {part}", *names)
+        for name, pilot in self.pilots.items():
+            require_parameters(pilot, f"Pilot {name!r}", "world", "sequencer")
+        caller = sys._getframe(2)
+        while caller.f_back and caller.f_globals.get("__name__") in ("dataclasses", "copy"):  # made by replace()
+            caller = caller.f_back
+        object.__setattr__(self, "file", caller.f_code.co_filename)
+        object.__setattr__(self, "pilots", {**self.pilots, "idle": self.pilots.get("idle", idle)})
+
+    @property
+    def default_pilot(self) -> str:
+        return next(iter(self.pilots))
+
+    def pilot(self, name: str) -> Pilot:
+        if name not in self.pilots:
+            raise UnknownNameError.among(self.pilots, "pilot", name)
+        return self.pilots[name]
+
+    def load(self, part: Part) -> Any:
+        """The part, imported now if it was given by name; None if the scene has none."""
+        given = getattr(self, part)
+        if not isinstance(given, str):
+            return given
+        try:
+            return pkgutil.resolve_name(given)
+        except (ImportError, AttributeError, ValueError) as error:
+            raise SceneError(f"The {part} of scene {self.name!r}, {given!r}, cannot be loaded: {error}") from error

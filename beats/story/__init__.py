@@ -1,0 +1,1 @@
+"""A story is plain data: sequences, beats, lengths, cues and tracks."""

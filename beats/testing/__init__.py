@@ -1,0 +1,1 @@
+"""These modules make assertions about takes, for pytest and for `director check`."""

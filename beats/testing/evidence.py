@@ -1,0 +1,17 @@
+"""Says how to look at the take behind a failure."""
+
+import shlex
+from pathlib import Path
+
+from beats.simulation.lookup import installed_scene_names
+from beats.takes.take import Take
+
+
+def opening_command(take: Take, tick: int, path: Path) -> str:
+    """The command that opens `take`, saved at `path`, at `tick`."""
+    command = ["director", "studio", str(path), "--at", f"{tick}t"]
+    if take.scene not in installed_scene_names():
+        if take.scene_file is None:  # a host game's take has no scene to draw it
+            return shlex.join(["director", "show", str(path)])
+        command += ["--scene", take.scene_file]
+    return shlex.join(command)

@@ -1,0 +1,59 @@
+"""Tells a scene author's code from the engine and its libraries, so that an error can name the author's line."""
+
+import sysconfig
+import traceback
+from functools import cache
+from importlib import metadata
+from pathlib import Path
+
+from beats.errors import DirectorError
+
+ENGINE = ("beats", "director", "media", "__main__")
+_LIBRARY_FOLDERS = tuple({sysconfig.get_path(name) for name in ("stdlib", "platstdlib", "purelib", "platlib")})
+
+
+def is_authors(module: str, file: str) -> bool:
+    """Whether the module is an installed scene's, or else neither the engine's nor a library's."""
+    is_source = file.endswith(".py") and Path(file).is_file()  # compiled libraries name files that are not there
+    if not is_source or module.partition(".")[0] in ENGINE:
+        return False
+    is_library = file.startswith(_LIBRARY_FOLDERS) or "site-packages" in file or "dist-packages" in file
+    return not is_library or f"{module}.".startswith(_scene_packages())
+
+
+def explain(error: BaseException) -> str | None:
+    """One message, with the author's file and line if it came through their code. None for a fault of the engine."""
+    for each in (error.__cause__, error):
+        if each is not None and (places := _authors_lines(each)):
+            return "{}, line {}: {}".format(*places[-1], _summary(each))
+    return str(error) if isinstance(error, DirectorError) else None
+
+
+def describe_failure(error: BaseException) -> str:
+    """The same, for a caller that goes on whatever the fault."""
+    return explain(error) or _summary(error)
+
+
+def authors_files(error: BaseException) -> set[Path]:
+    """Those that it came through, among them any module that failed to import."""
+    return {Path(file).resolve() for each in (error.__cause__, error) if each for file, _ in _authors_lines(each)}
+
+
+def _summary(error: BaseException) -> str:
+    words = error.msg if isinstance(error, SyntaxError) else str(error)
+    return words if isinstance(error, DirectorError) else f"{type(error).__name__}: {words}".removesuffix(": ")
+
+
+def _authors_lines(error: BaseException) -> list[tuple[str, int]]:
+    frames = traceback.walk_tb(error.__traceback__)
+    places = [(frame.f_globals.get("__name__", ""), frame.f_code.co_filename, line) for frame, line in frames]
+    if isinstance(error, SyntaxError):
+        places.append(("", error.filename or "", error.lineno or 1))
+    return [(file, line) for module, file, line in places if is_authors(module, file)]
+
+
+@cache
+def _scene_packages() -> tuple[str, ...]:
+    from beats.simulation.lookup import SCENE_GROUP
+
+    return tuple(f"{entry.module}." for entry in metadata.entry_points(group=SCENE_GROUP))
