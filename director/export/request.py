@@ -42,7 +42,7 @@ class Request:
         if self.at is not None and (self.format != ".png" or self.is_sheet or self.is_sequence or self.beat):
             raise DirectorError("--at picks the one frame of a .png. For a range use --beat, or --from and --to.")
         if self.format == ".mp4":
-            from media.mp4 import require_even  # which loads FFmpeg
+            from media.encode.mp4 import require_even  # which loads FFmpeg
 
             require_even(self.frame_size)
         require_writable(self.path)

@@ -9,7 +9,7 @@ import beats
 from beats import RATE, Cue, Take
 from beats.takes.take import Log
 from media import SAMPLE_RATE, Effect, Mixer, Sounds, load_library
-from media.levelling import AudioSegment
+from media.clips.levelling import AudioSegment
 from media.pcm import as_pcm16
 
 MINUTE, COUNT = 60 * RATE, 300  # ticks; sounds

@@ -4,9 +4,10 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from media import SAMPLE_RATE, MediaError, decode, fetch
-from media.fetch import read_file
-from media.levelling import LOUDNESS
+from media import SAMPLE_RATE, MediaError
+from media.clips import decode, fetch
+from media.clips.fetch import read_file
+from media.clips.levelling import LOUDNESS
 from media.pcm import rms
 
 RED, GREEN, BLUE = range(3)

@@ -7,7 +7,8 @@ from contextlib import contextmanager
 
 import pytest
 
-from media import MediaError, download, fetch, load_library
+from media import MediaError, load_library
+from media.clips import download, fetch
 
 PAGE = b"<!DOCTYPE html><html><body>Sign in to watch</body></html>"
 

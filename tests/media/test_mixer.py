@@ -11,8 +11,8 @@ from panda3d.core import LQuaterniond
 import beats
 from beats import Cue, DirectorError
 from media import SAMPLE_RATE, Effect, Line, Loop, Mixer, Sounds, load_library, write_mp4, write_wav
-from media.footage import Footage
-from media.library import Library
+from media.clips.decoded import Footage
+from media.clips.library import Library
 from media.limiter import CELL
 from media.pcm import PER_TICK, from_db, rms
 

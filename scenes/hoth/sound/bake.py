@@ -16,8 +16,8 @@ from piper import PiperVoice, SynthesisConfig
 
 from beats.files import whole_file
 from media import synth
-from media.fetch import read_file
-from media.levelling import as_samples, as_segment, levelled
+from media.clips.fetch import read_file
+from media.clips.levelling import as_samples, as_segment, levelled
 from media.pcm import SAMPLE_RATE, Samples, from_db
 from scenes.hoth.sound.script import INDEX, SCRIPT, VOICES, Speech
 

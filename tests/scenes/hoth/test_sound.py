@@ -5,7 +5,7 @@ import pytest
 
 import beats
 from media import SAMPLE_RATE, Mixer, Radio, Sounds, load_library
-from media.fetch import read_file
+from media.clips.fetch import read_file
 from media.pcm import from_db, rms
 from scenes.hoth.sound.clips import CLIPS
 from scenes.hoth.sound.portrait import pilot_portrait

@@ -12,8 +12,8 @@ import numpy as np
 
 from beats.errors import DirectorError
 from beats.files import whole_file
+from media.clips.decoded import Footage
 from media.errors import MediaError
-from media.footage import Footage
 from media.progress import Reporter, silently
 
 CACHE_VARIABLE = "DIRECTOR_CACHE"
@@ -41,7 +41,7 @@ def fetch(clip: Path | str, label: str, reporter: Reporter = silently, *, refres
 def read_file(path: Path, label: str = "", reporter: Reporter = silently, shown_as: str | None = None) -> Footage:
     """Decode and level a file, with no cache."""
     digest = hash_of(path)
-    from media.decode import decode
+    from media.clips.decode import decode
 
     return decode(path, digest, shown_as or str(path), partial(reporter, f"Decoding {label}"))
 
@@ -62,7 +62,7 @@ def hash_of(path: Path) -> str:
 
 
 def _read_link(url: str, label: str, reporter: Reporter) -> Footage:
-    from media.download import download
+    from media.clips.download import download
 
     try:
         with tempfile.TemporaryDirectory(prefix="director-") as folder:

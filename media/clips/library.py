@@ -15,11 +15,11 @@ from beats.simulation.scene import Scene
 from beats.story.lengths import ClipLength
 from beats.story.sequence import Sequence
 from beats.takes.take import Take
-from media.bank import Bank
+from media.clips.bank import Bank
+from media.clips.decoded import Footage
+from media.clips.fetch import fetch, read_file
+from media.clips.manifest import Entry, read_manifest
 from media.errors import MediaError
-from media.fetch import fetch, read_file
-from media.footage import Footage
-from media.manifest import Entry, read_manifest
 from media.pcm import SAMPLE_RATE
 from media.progress import Reporter, silently
 from media.sounds import TRANSMISSION, Effect, Line, Sounds

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
+from media.clips.fetch import read_file
 from media.errors import MediaError
-from media.fetch import read_file
 from media.pcm import PER_TICK, SAMPLE_RATE, Samples
 from media.sounds import Effect, Sound, Sounds
 from media.synth import squelch

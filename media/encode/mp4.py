@@ -14,7 +14,7 @@ from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
 from beats.clock import RATE
 from beats.files import whole_file
 from media.errors import MediaError
-from media.mixer import Mixer
+from media.mixing.mixer import Mixer
 from media.pcm import SAMPLE_RATE, Samples
 from media.sounds import Pixels
 

@@ -12,12 +12,12 @@ import numpy as np
 from beats.clock import RATE, whole_ticks
 from beats.records import Cue
 from beats.takes.take import Take
+from media.clips.decoded import Footage
+from media.clips.library import Library
+from media.dialogue.trace import voice_trace
 from media.errors import MediaError
-from media.footage import Footage
-from media.library import Library
 from media.pcm import PER_TICK, SAMPLE_RATE, Samples, rms
 from media.sounds import TRANSMISSION, Line, Pixels
-from media.trace import voice_trace
 
 DRAWN_RATE = 30  # frames a second, of a picture that is drawn and not filmed
 SYLLABLE = 0.04  # s over which a portrait's loudness is measured

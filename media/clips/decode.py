@@ -12,12 +12,12 @@ from av.stream import Disposition, Stream
 from av.video.reformatter import VideoReformatter
 from PIL import Image, ImageOps
 
+from media.clips.decoded import PICTURE_SIZE, Footage
+from media.clips.levelling import levelled
+from media.clips.truncation import is_cut_off
 from media.errors import MediaError
-from media.footage import PICTURE_SIZE, Footage
-from media.levelling import levelled
 from media.pcm import SAMPLE_RATE, Samples
 from media.progress import Progress
-from media.wholeness import is_cut_off
 
 LONGEST_CLIP = 120  # s
 LONGEST_SIDE = 8192  # pixels

@@ -10,13 +10,13 @@ import numpy as np
 from beats.clock import RATE
 from beats.takes.channels import Array
 from beats.takes.take import Take
-from media.bank import RAMP
+from media.clips.bank import RAMP
+from media.clips.library import Library
+from media.dialogue.radio import Radio, Transmission
 from media.errors import MediaError
-from media.library import Library
 from media.limiter import MEMORY, limit
+from media.mixing.world import World
 from media.pcm import PER_TICK, Samples, from_db
-from media.radio import Radio, Transmission
-from media.world import World
 
 BLOCK = 60  # ticks mixed at once; it bounds memory, and has no effect on the result
 DUCKED = from_db(-12)  # the world, under the radio

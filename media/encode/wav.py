@@ -6,7 +6,7 @@ from pathlib import Path
 
 from beats.clock import RATE
 from beats.files import whole_file
-from media.mixer import Mixer
+from media.mixing.mixer import Mixer
 from media.pcm import SAMPLE_RATE, as_pcm16
 
 AT_ONCE = 10 * RATE  # ticks

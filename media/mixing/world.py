@@ -13,7 +13,7 @@ from beats.clock import RATE
 from beats.records import TICK_OF, Cue
 from beats.takes.channels import GAME_TIME, Array
 from beats.takes.take import Take
-from media.bank import FASTEST, Bank
+from media.clips.bank import FASTEST, Bank
 from media.errors import MediaError
 from media.pcm import PER_TICK, SAMPLE_RATE, from_db
 from media.sounds import Effect

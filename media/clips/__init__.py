@@ -1,0 +1,1 @@
+"""These modules fetch, decode and cache the clips that a manifest names."""

@@ -1,0 +1,1 @@
+"""These modules decide which spoken line plays when, and what shows with it."""

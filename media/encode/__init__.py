@@ -1,0 +1,1 @@
+"""These modules write the mix and the picture to files."""

@@ -1,0 +1,1 @@
+"""The mixer computes what is heard at any time of a take."""
