@@ -9,7 +9,7 @@ from director.cli.options import DEFAULT_SCENE, Media, SceneFile, Seconds, Seed,
 
 if TYPE_CHECKING:
     from director.checking.report import Report
-    from director.cli.source import Source
+    from director.source import Source
 
 DEFAULT_SEEDS = "0-9"
 
@@ -31,8 +31,8 @@ def check(
     import json
 
     from beats import DirectorError
-    from director.cli.source import Source
-    from director.cli.terminal import say
+    from director.source import Source
+    from director.terminal import say
 
     opened = Source(source, seed, pilot, seconds, media, scene)
     if seeds is not None and (opened.is_take or seed is not None):
@@ -62,7 +62,7 @@ def _check_scene(source: "Source", seeds: str | None) -> "Report":
     from director.checking.evidence import keep_failed_takes
     from director.checking.report import Report
     from director.checking.sweep import criteria_of, plan_trials, sweep
-    from director.cli.terminal import progress_bar
+    from director.terminal import progress_bar
 
     scene, criteria = source.scene, criteria_of(source.scene)
     pilots = list(scene.pilots) if source.pilot == "all" else (source.pilot or scene.default_pilot).split(",")

@@ -19,8 +19,8 @@ def diff(
     """Say where two takes part, and how beats and cues moved. Exits 1 if they do."""
     from beats import first_difference
     from beats.takes.difference import describe_moves
-    from director.cli.source import Source
-    from director.cli.terminal import say
+    from director.source import Source
+    from director.terminal import say
 
     sources = [Source(a), Source(b)]
     model = next((source.take for source in sources if source.is_take), None)

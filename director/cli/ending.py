@@ -8,7 +8,7 @@ import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from director.cli.terminal import warn
+from director.terminal import warn
 
 BAD_INPUT, OUR_FAULT = 2, 3  # 1 is for a check that fails
 KILLED = 128  # plus the signal's number, as shells report it

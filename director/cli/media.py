@@ -20,7 +20,7 @@ def media(
 ) -> None:
     """Fetch and check a manifest's clips."""
     from beats import find_scene
-    from director.cli.terminal import progress_bar, say
+    from director.terminal import progress_bar, say
     from media import Keys, load_library
 
     found = find_scene(scene)

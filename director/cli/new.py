@@ -21,7 +21,7 @@ def new(
     name: Annotated[str, Argument(metavar="NAME", help="One word, such as ambush, or FOLDER/ambush.")],
 ) -> None:
     """Write a starter scene, NAME.py, and its test. Nothing is overwritten."""
-    from director.cli.terminal import say
+    from director.terminal import say
 
     folder, word = os.path.split(name.removesuffix(".py"))
     scene, test = Path(folder, f"{word}.py"), Path(folder, f"test_{word}.py")

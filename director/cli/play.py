@@ -26,10 +26,10 @@ def play(
 ) -> None:
     """Play a scene in a window."""
     from beats import DirectorError
-    from director.cli.source import Source
     from director.export.frames import read_size
     from director.play.preferences import Preferences
     from director.play.session import play_scene
+    from director.source import Source
 
     preferences = Preferences(invert_y, sensitivity, volume, mute, bias, shake)
     if Source(scene).is_take:

@@ -18,8 +18,8 @@ def record(
 ) -> None:
     """Simulate a scene with no window, and save its take."""
     from beats import save_take
-    from director.cli.source import Source
-    from director.cli.terminal import say
+    from director.source import Source
+    from director.terminal import say
 
     require_take_path(output)
     take = Source(scene, seed, pilot, seconds, media).take

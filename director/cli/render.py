@@ -36,11 +36,11 @@ def render(
     scene: SceneFile = None,
 ) -> None:
     """Write film, frames, sound or a timeline, with no screen."""
-    from director.cli.source import Source
-    from director.cli.terminal import progress_bar, say
     from director.export.frames import read_rate, read_size
     from director.export.request import Request
     from director.export.writer import export
+    from director.source import Source
+    from director.terminal import progress_bar, say
 
     request = Request(
         output,

@@ -19,8 +19,8 @@ def show(
     """Print beats and cues as a timeline."""
     from beats.takes.file import log_as_json
     from beats.takes.listing import describe
-    from director.cli.source import Source
-    from director.cli.terminal import say
+    from director.source import Source
+    from director.terminal import say
 
     take = Source(source, seed, pilot, seconds, media, scene).take
     say(log_as_json(take) if as_json else describe(take))

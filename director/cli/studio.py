@@ -35,8 +35,8 @@ def studio(
     from importlib.util import find_spec
 
     from beats import DirectorError
-    from director.cli.source import Source
     from director.export.frames import read_size
+    from director.source import Source
 
     if find_spec("p3dimgui") is None:
         raise DirectorError("The studio needs the package panda3d-imgui, which has no build for Intel Macs.")

@@ -8,7 +8,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from beats import RATE, DirectorError, Take
 from beats.takes.channels import Array
-from director.export.telling import telling_ticks
+from director.export.thumbnails import telling_ticks
 from director.stage.hud.font import FONT_FILE
 from director.stage.window import Size
 

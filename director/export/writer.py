@@ -12,9 +12,9 @@ from director.export import images, sheet
 from director.export.frames import Frames
 from director.export.request import Request
 from director.export.subtitles import write_subtitles
-from director.export.telling import telling_ticks
+from director.export.thumbnails import telling_ticks
 from director.stage import Stage, open_offscreen
-from director.stage.view import PLAYER_CAMERA, view_of
+from director.stage.render.viewpoint import PLAYER_CAMERA, view_of
 from media import Library, Mixer, Radio, write_wav
 
 MOST_FRAMES = 1_500_000  # the longest take at 60 frames a second has fewer

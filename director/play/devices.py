@@ -6,7 +6,7 @@ from direct.showbase.DirectObject import DirectObject
 from direct.showbase.ShowBase import ShowBase
 from panda3d.core import ButtonThrower, GraphicsWindow, InputDevice, WindowProperties
 
-from director.play.hands import CENTRED, Pair
+from director.play.input_state import CENTRED, Pair
 
 TRIGGER_PULL = 0.3  # of its travel, from which a trigger counts as pressed
 _TRIGGERS = {"pad-ltrigger": "left_trigger", "pad-rtrigger": "right_trigger"}

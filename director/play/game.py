@@ -2,7 +2,7 @@
 
 from beats import RATE, Controls, Moment, Simulation
 from beats.clock import SLACK
-from director.play.hands import CENTRED, Hands, Pair
+from director.play.input_state import CENTRED, Hands, Pair
 
 LONGEST_FRAME = 0.2  # s; the rest of a stall is dropped, not caught up with
 

@@ -5,12 +5,12 @@ from pathlib import Path
 
 from beats import DirectorError, Simulation
 from beats.simulation.simulation import LONGEST_TAKE
-from director.cli.source import Source
-from director.play.cockpit import Cockpit
-from director.play.keeping import keep
+from director.play.app_window import open_theatre
+from director.play.autosave import keep
+from director.play.game_window import Cockpit
 from director.play.loop import Loop
 from director.play.preferences import Preferences
-from director.play.theatre import open_theatre
+from director.source import Source
 from director.stage import Stage
 from director.stage.window import Size
 

@@ -10,7 +10,7 @@ from panda3d.core import Geom, GeomNode, GeomTriangles, GeomVertexArrayFormat, G
 
 from beats.takes.channels import Array
 from director.stage.colour import Colour, linear
-from director.stage.view import Vector, turn_of
+from director.stage.render.viewpoint import Vector, turn_of
 
 POINT, NORMAL, ALBEDO, UV = slice(0, 3), slice(3, 6), slice(6, 9), slice(13, 15)
 GLOW, GLOSS, WEAR, BONE = 9, 10, 11, 12

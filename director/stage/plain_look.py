@@ -4,10 +4,10 @@ import numpy as np
 
 from beats import Moment, Take
 from director.stage.colour import linear
-from director.stage.ground import Ground
+from director.stage.objects.ground import Ground
+from director.stage.render.viewpoint import actor_names
 from director.stage.scenery import Scenery
 from director.stage.shapes import box, slab, sphere
-from director.stage.view import actor_names
 
 PALETTE = ("#e2574c", "#3f8fd8", "#f2b63c", "#4fb477", "#9a6fd0", "#e98a3c", "#43bfc7", "#dd6ea6")
 MOST_LABELS = 24

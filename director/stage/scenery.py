@@ -9,22 +9,22 @@ from typing import Literal, Protocol
 from panda3d.core import ColorBlendAttrib, CullFaceAttrib, NodePath, Shader
 
 from beats import Moment, Take
-from director.stage.batch import Batch, Material
 from director.stage.colour import Colour, linear
-from director.stage.daylight import Daylight
-from director.stage.frame import Flash
-from director.stage.ground import Ground, disc
 from director.stage.hud.canvas import Canvas
 from director.stage.mesh import Mesh
-from director.stage.model import Model
-from director.stage.particles import Particles
-from director.stage.passes import unculled
-from director.stage.quality import Quality
-from director.stage.ribbons import Ribbons
-from director.stage.shaders import load_shader
+from director.stage.objects.batch import Batch, Material
+from director.stage.objects.ground import Ground, disc
+from director.stage.objects.model import Model
+from director.stage.objects.particles import Particles
+from director.stage.objects.ribbons import Ribbons
+from director.stage.render.daylight import Daylight
+from director.stage.render.frame_inputs import Flash
+from director.stage.render.passes import unculled
+from director.stage.render.quality import Quality
+from director.stage.render.shaders import load_shader
+from director.stage.render.textures import clouds
+from director.stage.render.viewpoint import Vector, View
 from director.stage.shapes import sphere
-from director.stage.textures import clouds
-from director.stage.view import Vector, View
 
 Layer = Literal["solid", "ground", "sky", "marks", "lines", "air", "overlay"]
 LAYERS: tuple[Layer, ...] = ("solid", "ground", "sky", "marks", "lines", "air", "overlay")  # in the order drawn

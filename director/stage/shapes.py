@@ -7,7 +7,7 @@ import numpy as np
 
 from beats.takes.channels import Array
 from director.stage.mesh import Mesh, unit
-from director.stage.view import Vector
+from director.stage.render.viewpoint import Vector
 
 CREASE = 40.0  # degrees; faces that meet more sharply keep a hard edge
 

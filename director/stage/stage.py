@@ -14,17 +14,17 @@ from beats.takes.channels import Array
 from director.camera.view import View as CameraView
 from director.stage.colour import Colour
 from director.stage.errors import StageError
-from director.stage.frame import FrameInputs
 from director.stage.hud.canvas import Canvas
 from director.stage.hud.comms import Comms
 from director.stage.hud.cues import draw_marker, draw_message
 from director.stage.hud.panel import Panel
 from director.stage.hud.screen import Screen
-from director.stage.passes import Passes
 from director.stage.plain_look import PlainLook
-from director.stage.quality import Governor, Quality, quality_named
+from director.stage.render.frame_inputs import FrameInputs
+from director.stage.render.passes import Passes
+from director.stage.render.quality import Governor, Quality, quality_named
+from director.stage.render.viewpoint import Vector, View, view_of
 from director.stage.scenery import MakeLook, Scenery
-from director.stage.view import Vector, View, view_of
 from media import Library
 
 Rectangle = tuple[int, int, int, int]  # left, top, width and height, in pixels

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from beats import RATE, Moment, Scene, SceneError, Take
 from director.stage.colour import Colour
-from director.stage.view import actor_names
+from director.stage.render.viewpoint import actor_names
 
 TRAIL = 3 * RATE  # ticks
 

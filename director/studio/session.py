@@ -4,12 +4,12 @@ from contextlib import closing
 
 from beats import tick_of
 from beats.takes.times import beat_span, runs_by_preference
-from director.cli.source import Source
+from director.play.app_window import open_theatre
 from director.play.loop import Loop
-from director.play.theatre import open_theatre
+from director.source import Source
 from director.stage.window import Size
+from director.studio.model.transport import Transport
 from director.studio.studio import Studio
-from director.studio.transport import Transport
 
 
 def run_studio(source: Source, beat: str | None, at: str | None, run: int | None, size: Size, quality: str) -> None:

@@ -9,27 +9,27 @@ from direct.showbase.ShowBase import ShowBase
 from beats import Moment, Simulation
 from beats.simulation.simulation import LARGEST_SEED
 from beats.tracebacks import describe_failure
-from director.cli.source import Source
 from director.export.writer import listener_of
-from director.play.cockpit import Cockpit
-from director.play.keeping import keep
+from director.play.autosave import keep
+from director.play.game_window import Cockpit
 from director.play.preferences import Preferences
+from director.source import Source
 from director.stage import Stage
 from director.stage.audio_out import AudioOut
-from director.studio import keys
-from director.studio.backend import start_imgui
-from director.studio.child import in_a_thread
-from director.studio.exporter import Exporter
-from director.studio.flight import simulation_at
-from director.studio.lanes import Lanes
-from director.studio.layout import draw_window
+from director.studio.model.flight import simulation_at
+from director.studio.model.lanes import Lanes
+from director.studio.model.story_position import Place
+from director.studio.model.transport import Transport
 from director.studio.overlays import additions_of
-from director.studio.place import Place
-from director.studio.plots import Plots
-from director.studio.retuner import Retuned, Retuner
-from director.studio.timeline import Timeline
-from director.studio.transport import Transport
-from director.studio.viewport import Viewport
+from director.studio.panels import keys
+from director.studio.panels.exporter import Exporter
+from director.studio.panels.layout import draw_window
+from director.studio.panels.plots import Plots
+from director.studio.panels.timeline import Timeline
+from director.studio.panels.viewport import Viewport
+from director.studio.reload.hot_reloader import Retuned, Retuner
+from director.studio.reload.worker import in_a_thread
+from director.studio.ui.backend import start_imgui
 
 
 class Studio:

@@ -5,9 +5,9 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from director.cli.source import Source
 from director.export.request import Request
 from director.export.writer import draw_frames, export
+from director.source import Source
 
 SEED = 41
 

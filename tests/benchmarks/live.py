@@ -7,12 +7,12 @@ from types import SimpleNamespace
 import numpy as np
 
 from beats import RATE, TICK, Simulation
-from director.cli.source import Source
 from director.play.collector import young_collections_only
 from director.play.game import Game
-from director.play.hands import Hands
+from director.play.input_state import Hands
 from director.play.notices import Notices
 from director.play.preferences import Preferences
+from director.source import Source
 from director.stage import Stage, open_offscreen
 from director.stage.audio_out import AudioOut
 

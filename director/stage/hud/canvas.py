@@ -10,14 +10,14 @@ import numpy as np
 from panda3d.core import NodePath, TextNode, TransparencyAttrib
 
 from beats import UnknownNameError
-from director.stage.batch import set_copies
 from director.stage.colour import Colour, rgba
 from director.stage.hud.font import hud_font, literal
-from director.stage.passes import unculled
-from director.stage.shaders import load_shader
+from director.stage.objects.batch import set_copies
+from director.stage.render.passes import unculled
+from director.stage.render.shaders import load_shader
+from director.stage.render.textures import Table
+from director.stage.render.viewpoint import Vector, View
 from director.stage.shapes import quads
-from director.stage.textures import Table
-from director.stage.view import Vector, View
 
 Align = Literal["left", "centre", "right"]
 HEIGHT, NARROWEST = 720.0, 800.0  # points

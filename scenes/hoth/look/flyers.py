@@ -7,7 +7,7 @@ import numpy as np
 from beats import RATE, Moment
 from beats.takes.channels import GAME_TIME
 from director.stage import Material, Scenery
-from director.stage.view import turn_of
+from director.stage.render.viewpoint import turn_of
 from scenes.hoth.look import puffs
 from scenes.hoth.look.palette import TURQUOISE
 from scenes.hoth.look.petrel import BRAKE_HINGE, DRAWN_LENGTH, FAN, petrel

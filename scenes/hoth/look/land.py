@@ -8,11 +8,11 @@ from panda3d.core import NodePath, PTA_LVecBase3f, PTA_LVecBase4f, UnalignedLVec
 
 from beats import RATE, Moment
 from director.stage import Material, Mesh, Scenery
-from director.stage.ground import disc
 from director.stage.mesh import NORMAL, UV
+from director.stage.objects.ground import disc
+from director.stage.render.viewpoint import PLAYER_CAMERA
 from director.stage.scenery import Layer
 from director.stage.shapes import loft, quads, sheet
-from director.stage.view import PLAYER_CAMERA
 from scenes.hoth.look.palette import SHADERS, WIND
 from scenes.hoth.look.surfaces import SIDE, crags, drifts, plating
 from scenes.hoth.setting import Setting

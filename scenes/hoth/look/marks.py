@@ -7,9 +7,9 @@ import numpy as np
 from beats import Cue, Moment
 from beats.takes.channels import Array
 from director.stage import CueTable, Scenery
+from director.stage.render.textures import Table
+from director.stage.render.viewpoint import Vector
 from director.stage.shapes import quads
-from director.stage.textures import Table
-from director.stage.view import Vector
 from scenes.hoth.look.land import on_terrain
 from scenes.hoth.look.puffs import SNOW_WAVE
 from scenes.hoth.setting import Setting

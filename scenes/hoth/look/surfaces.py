@@ -6,7 +6,7 @@ import numpy as np
 from panda3d.core import Texture
 
 from beats.takes.channels import Array
-from director.stage.textures import noise, slopes, texture_of
+from director.stage.render.textures import noise, slopes, texture_of
 
 SIDE = 512  # texels
 

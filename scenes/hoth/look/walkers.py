@@ -10,7 +10,7 @@ from actors.walker_build import FOOT, HIP, KNEE
 from beats import Moment
 from beats.takes.channels import Array
 from director.stage import Material, Scenery
-from director.stage.view import turn_of
+from director.stage.render.viewpoint import turn_of
 from scenes.hoth.look import puffs
 from scenes.hoth.look.cable import draw_strands
 from scenes.hoth.look.kilnback import (

@@ -5,7 +5,7 @@ import pytest
 
 from beats import Beat, Scene, Sequence, cue, message, record, transmission
 from director.export.request import Request
-from director.export.telling import telling_ticks
+from director.export.thumbnails import telling_ticks
 from director.export.writer import export
 from media import Line, Sounds, load_library
 

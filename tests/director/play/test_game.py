@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from beats import RATE, Simulation, find_scene, replay
 from director.play.collector import young_collections_only
 from director.play.game import LONGEST_FRAME, Game
-from director.play.hands import MOUSE_TURN, Hands
+from director.play.input_state import MOUSE_TURN, Hands
 from director.play.preferences import Preferences
 
 FRAMES = st.floats(1 / 240, 1 / 10)

@@ -12,9 +12,9 @@ from beats.takes.take import Log
 from director.stage import CueTable, StageError, View, camera_names
 from director.stage.colour import rgba
 from director.stage.mesh import NORMAL
-from director.stage.quality import LADDER, Governor
+from director.stage.render.quality import LADDER, Governor
+from director.stage.render.viewpoint import view_of
 from director.stage.shapes import box, lathe, slab, sphere, tube
-from director.stage.view import view_of
 
 angles, sizes = st.floats(-180, 180), st.floats(0.3, 3)
 SOLIDS = [

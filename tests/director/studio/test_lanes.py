@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from director.studio.lanes import Bar, Lane
+from director.studio.model.lanes import Bar, Lane
 
 BARS = st.lists(st.builds(lambda start, length: Bar(start, start + length, ""), st.integers(0, 99), st.integers(0, 30)))
 

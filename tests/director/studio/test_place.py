@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from beats import Beat, Scene, Sequence, record
-from director.studio.place import Place
+from director.studio.model.story_position import Place
 
 LENGTHS = st.lists(st.floats(0.2, 2), min_size=3, max_size=3)
 

@@ -1,8 +1,8 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from director.studio.transport import SPEEDS, Transport
-from director.studio.zoom import Zoom, clock
+from director.studio.model.transport import SPEEDS, Transport
+from director.studio.model.zoom import Zoom, clock
 
 MOVES = st.one_of(
     st.tuples(st.just("advance"), st.floats(0, 5)),

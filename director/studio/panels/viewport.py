@@ -9,11 +9,11 @@ from imgui_bundle import imgui
 from beats import Moment, Take
 from director.stage import Stage, View, camera_names
 from director.stage.colour import rgba
-from director.stage.view import view_of
-from director.studio import theme
-from director.studio.orbit import Orbit, likeliest_anchor
+from director.stage.render.viewpoint import view_of
+from director.studio.model.orbit import Orbit, likeliest_anchor
 from director.studio.overlays import Overlay, Stroke
-from director.studio.widgets import ANY_BUTTON, Box, em, fill, font, text_width, write
+from director.studio.ui import theme
+from director.studio.ui.widgets import ANY_BUTTON, Box, em, fill, font, text_width, write
 
 ORBIT = "orbit"
 REST = 0.25  # s

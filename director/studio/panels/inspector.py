@@ -8,11 +8,11 @@ from imgui_bundle import imgui
 from beats import RATE, Cue, Moment, Verdict
 from beats.records import RunRecord
 from beats.takes.listing import brief
-from director.studio import theme
-from director.studio.lanes import bounds_of
-from director.studio.transport import Transport
-from director.studio.widgets import Box, em, field, fill, font, heading, hint, shortened, text, text_width, write
-from director.studio.zoom import clock
+from director.studio.model.lanes import bounds_of
+from director.studio.model.transport import Transport
+from director.studio.model.zoom import clock
+from director.studio.ui import theme
+from director.studio.ui.widgets import Box, em, field, fill, font, heading, hint, shortened, text, text_width, write
 
 VERDICT_MARKS = {  # in the order in which they are listed
     "failed": (icons.ICON_FA_CIRCLE_XMARK, theme.BAD),

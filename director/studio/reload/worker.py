@@ -17,7 +17,7 @@ from typing import IO, Any, TypeVar
 
 from beats.tracebacks import authors_files, describe_failure
 
-WARM_UP = ("director.studio.jobs", "panda3d.core")
+WARM_UP = ("director.studio.reload.jobs", "panda3d.core")
 GRACE = 5.0  # s that a cancelled job has to clear up after itself
 
 Result = TypeVar("Result")

@@ -9,12 +9,12 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
 from beats.simulation.simulation import LARGEST_SEED
-from director.stage.view import actor_names
-from director.studio import theme
-from director.studio.transport import SPEEDS
-from director.studio.viewport import ORBIT
-from director.studio.widgets import Box, beside, button, choice, em, entry, font, hint, shortened, text, write
-from director.studio.zoom import clock
+from director.stage.render.viewpoint import actor_names
+from director.studio.model.transport import SPEEDS
+from director.studio.model.zoom import clock
+from director.studio.panels.viewport import ORBIT
+from director.studio.ui import theme
+from director.studio.ui.widgets import Box, beside, button, choice, em, entry, font, hint, shortened, text, write
 
 if TYPE_CHECKING:
     from director.studio.studio import Studio

@@ -12,9 +12,9 @@ from panda3d.core import Texture
 
 from beats import UnknownNameError
 from director.stage.colour import Colour, rgba
+from director.stage.render.textures import Table, noise, slopes, texture_of
+from director.stage.render.viewpoint import Vector
 from director.stage.shapes import quads
-from director.stage.textures import Table, noise, slopes, texture_of
-from director.stage.view import Vector
 
 if TYPE_CHECKING:
     from director.stage.scenery import Scenery

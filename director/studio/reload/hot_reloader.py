@@ -7,11 +7,11 @@ from typing import Any
 
 from beats import Take, Verdict
 from beats.tracebacks import describe_failure
-from director.cli.source import Source
-from director.studio.child import Child, Failure, in_a_thread
-from director.studio.jobs import Judged, Packed, judge_take, retake
+from director.source import Source
 from director.studio.overlays import additions_of
-from director.studio.sources import Watcher, forget_scene_modules, may_change, scene_modules
+from director.studio.reload.jobs import Judged, Packed, judge_take, retake
+from director.studio.reload.sources import Watcher, forget_scene_modules, may_change, scene_modules
+from director.studio.reload.worker import Child, Failure, in_a_thread
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from panda3d.core import Shader
 
 from director.stage.errors import StageError
 
-STAGE_SHADERS = Path(__file__).parent / "glsl"
+STAGE_SHADERS = Path(__file__).parents[1] / "glsl"
 INCLUDE = re.compile(r'^#include "(.+)"$', re.MULTILINE)
 
 

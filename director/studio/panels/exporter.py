@@ -9,15 +9,15 @@ from imgui_bundle import imgui
 
 from beats import DirectorError, Moment
 from beats.files import require_writable
-from director.cli.source import Source
 from director.export.frames import read_rate, read_size
 from director.export.request import FILM_RATE, FULL_SIZE, GIF_RATE, SMALL_SIZE, Request
-from director.stage.quality import LEVELS
-from director.studio import theme
-from director.studio.child import Child, Failure
-from director.studio.jobs import Packed, export_take
-from director.studio.transport import Transport
-from director.studio.widgets import button, choice, em, entry, font, text
+from director.source import Source
+from director.stage.render.quality import LEVELS
+from director.studio.model.transport import Transport
+from director.studio.reload.jobs import Packed, export_take
+from director.studio.reload.worker import Child, Failure
+from director.studio.ui import theme
+from director.studio.ui.widgets import button, choice, em, entry, font, text
 
 DIALOG = "Export"
 FILM, GIF, STILL, SHEET, TAKE = "MP4 with sound", "GIF", "PNG frame", "Contact sheet", "Take"

@@ -8,9 +8,10 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
 from beats import Moment
-from director.studio import bars, inspector, keys, theme
-from director.studio.lanes import latest_cue
-from director.studio.widgets import Box, em, panel, text
+from director.studio.model.lanes import latest_cue
+from director.studio.panels import bars, inspector, keys
+from director.studio.ui import theme
+from director.studio.ui.widgets import Box, em, panel, text
 
 if TYPE_CHECKING:
     from director.studio.studio import Studio

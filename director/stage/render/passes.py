@@ -16,9 +16,9 @@ from panda3d.core import (
 )
 
 from director.stage.errors import StageError
-from director.stage.quality import Quality
-from director.stage.shaders import load_shader
-from director.stage.view import View
+from director.stage.render.quality import Quality
+from director.stage.render.shaders import load_shader
+from director.stage.render.viewpoint import View
 
 NEAR, FAR = 0.4, 16000.0  # m
 BLOOM_SHRINK = 5  # pixels to a bloom texel

@@ -10,7 +10,7 @@ from panda3d.core import Filename, Loader, LoaderOptions, Material, NodePath, Te
 
 from beats import UnknownNameError
 from director.stage.errors import StageError
-from director.stage.view import Vector
+from director.stage.render.viewpoint import Vector
 
 if TYPE_CHECKING:
     from director.stage.scenery import Scenery

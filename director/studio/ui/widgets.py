@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from imgui_bundle import imgui
 
-from director.studio import theme
+from director.studio.ui import theme
 
 FORM_LABEL = 6.5  # em
 ANY_BUTTON = (

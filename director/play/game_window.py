@@ -11,7 +11,7 @@ from director.play.bindings import COMMANDS, HELD, WHILE_PAUSED
 from director.play.collector import young_collections_only
 from director.play.devices import Gamepad, Keyboard, Mouse, window_of
 from director.play.game import Game
-from director.play.hands import Hands
+from director.play.input_state import Hands
 from director.play.notices import Notices
 from director.play.preferences import Preferences
 from director.stage import Stage

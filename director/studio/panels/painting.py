@@ -11,11 +11,11 @@ from imgui_bundle import imgui
 from beats import RATE, Cue
 from beats.records import BeatSpan, RunRecord, cues_between
 from beats.takes.channels import Array
-from director.export.telling import is_event
-from director.studio import theme
-from director.studio.lanes import Bar, Lane, Lanes, bounds_of
-from director.studio.widgets import Box, em, fill, shortened, text_width, upright, write
-from director.studio.zoom import STEPS, Zoom, clock
+from director.export.thumbnails import is_event
+from director.studio.model.lanes import Bar, Lane, Lanes, bounds_of
+from director.studio.model.zoom import STEPS, Zoom, clock
+from director.studio.ui import theme
+from director.studio.ui.widgets import Box, em, fill, shortened, text_width, upright, write
 from media import Transmission
 
 KIND_ICONS = {"elastic": icons.ICON_FA_LEFT_RIGHT, "gated": icons.ICON_FA_HOURGLASS_HALF, "clip": icons.ICON_FA_FILM}

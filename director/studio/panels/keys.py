@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from imgui_bundle import imgui
 
 from beats import RATE
-from director.studio import theme
-from director.studio.widgets import Box, em, font, heading, text
+from director.studio.ui import theme
+from director.studio.ui.widgets import Box, em, font, heading, text
 
 if TYPE_CHECKING:
     from director.studio.studio import Studio

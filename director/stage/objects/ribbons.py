@@ -10,8 +10,8 @@ from numpy.typing import ArrayLike
 from beats import UnknownNameError
 from beats.takes.channels import Array
 from director.stage.colour import Colour, rgba
+from director.stage.render.textures import Table
 from director.stage.shapes import quads
-from director.stage.textures import Table
 
 if TYPE_CHECKING:
     from director.stage.scenery import Layer, Scenery

@@ -9,7 +9,7 @@ from beats import Moment
 from beats.takes.channels import Array
 from director.camera.view import DEFAULT_FOV
 from director.stage import View
-from director.stage.view import STEEPEST_LOOK, actor_names, turn_of
+from director.stage.render.viewpoint import STEEPEST_LOOK, actor_names, turn_of
 
 TURN = 0.3  # degrees a pixel
 NEAREST, FARTHEST = 2.0, 3000.0  # m

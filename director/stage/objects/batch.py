@@ -11,7 +11,7 @@ from panda3d.core import NodePath, Texture
 
 from beats.takes.channels import Array
 from director.stage.mesh import Mesh
-from director.stage.textures import Table, clouds
+from director.stage.render.textures import Table, clouds
 
 if TYPE_CHECKING:
     from director.stage.scenery import Scenery

@@ -10,7 +10,7 @@ from direct.showbase.ShowBase import ShowBase
 from imgui_bundle import imgui
 from panda3d.core import Shader
 
-from director.studio.theme import apply_theme
+from director.studio.ui.theme import apply_theme
 
 # The backend's own shaders are GLSL 120, which a core profile does not take.
 VERTEX = """#version 330 core

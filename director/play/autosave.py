@@ -8,8 +8,8 @@ from platformdirs import user_state_path
 from beats import DirectorError, Take, save_take
 from beats.simulation.lookup import installed_scene_names
 from beats.tracebacks import describe_failure
-from director.cli.source import Source
-from director.cli.terminal import say, warn
+from director.source import Source
+from director.terminal import say, warn
 
 
 def last_game_file(source: Source) -> Path:

@@ -6,8 +6,8 @@ import numpy as np
 from panda3d.core import PTA_LVecBase4f
 
 from director.stage.colour import linear, rgba
-from director.stage.daylight import Daylight
-from director.stage.view import View
+from director.stage.render.daylight import Daylight
+from director.stage.render.viewpoint import View
 
 ROWS = 18
 MOST_FLASHES = 2

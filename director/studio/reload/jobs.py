@@ -9,10 +9,10 @@ from beats.takes.channels import Array
 from beats.takes.take import Log
 from beats.testing.criteria import Criterion
 from beats.tracebacks import describe_failure
-from director.cli.source import Source
 from director.export.request import Request
-from director.studio.child import Report
-from director.studio.sources import scene_modules
+from director.source import Source
+from director.studio.reload.sources import scene_modules
+from director.studio.reload.worker import Report
 
 
 @dataclass(frozen=True)

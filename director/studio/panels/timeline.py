@@ -6,11 +6,12 @@ from imgui_bundle import imgui
 
 from beats import RATE, Cue, Take
 from beats.records import BeatSpan
-from director.studio import painting, theme
-from director.studio.lanes import BETWEEN_CLAIMS, Lanes, bounds_of, nearest_cue
-from director.studio.transport import Transport
-from director.studio.widgets import ANY_BUTTON, Box, clipped, em, fill, font, hint, panel, upright, write
-from director.studio.zoom import GRAIN, Zoom
+from director.studio.model.lanes import BETWEEN_CLAIMS, Lanes, bounds_of, nearest_cue
+from director.studio.model.transport import Transport
+from director.studio.model.zoom import GRAIN, Zoom
+from director.studio.panels import painting
+from director.studio.ui import theme
+from director.studio.ui.widgets import ANY_BUTTON, Box, clipped, em, fill, font, hint, panel, upright, write
 from media import Transmission
 
 NAMES_WIDTH = 5.2  # em

@@ -8,9 +8,9 @@ from imgui_bundle import imgui
 
 from beats import RATE, Moment, Take
 from beats.takes.channels import Array
-from director.studio import theme
 from director.studio.overlays import Plot, lone_actors
-from director.studio.widgets import Box, button, clipped, em, fill, font, heading, text_width, upright, write
+from director.studio.ui import theme
+from director.studio.ui.widgets import Box, button, clipped, em, fill, font, heading, text_width, upright, write
 
 REACH = 3 * RATE  # ticks shown on each side of the playhead
 MOST_COLUMNS = len(theme.CURVES)

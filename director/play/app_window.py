@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 from direct.showbase.ShowBase import ShowBase
 
 from beats import UnknownNameError
-from director.cli.source import Source
+from director.source import Source
 from director.stage import QUALITY_NAMES, NoDisplayError, open_window, show_progress
 from director.stage.audio_out import AudioOut
 from director.stage.window import Size

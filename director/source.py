@@ -8,7 +8,7 @@ from pathlib import Path
 from beats import RATE, Clip, DirectorError, Scene, SceneError, Take, UnknownNameError, find_scene, load_take, record
 from beats.simulation.lookup import installed_scene, installed_scene_names
 from beats.simulation.simulation import why_none_completed
-from director.cli.terminal import progress_bar, warn
+from director.terminal import progress_bar, warn
 from media import Keys, Library, load_library
 
 

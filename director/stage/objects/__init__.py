@@ -1,0 +1,1 @@
+"""A look draws the world with these objects."""

@@ -1,0 +1,1 @@
+"""These modules hold the buffers, shaders and inputs that make a frame."""

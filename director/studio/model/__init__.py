@@ -1,0 +1,1 @@
+"""These modules hold the studio's state. They do not use ImGui."""

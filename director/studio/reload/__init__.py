@@ -1,0 +1,1 @@
+"""These modules watch the source files and simulate again in a worker process."""

@@ -1,0 +1,1 @@
+"""The panels are built on this Dear ImGui backend, theme and set of widgets."""
