@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from actors.cable import cable_points, strand_points
 from actors.geometry import Array
-from actors.skeleton import Skeleton, skeleton
+from actors.walker.cable import cable_points, strand_points
+from actors.walker.skeleton import Skeleton, skeleton
 from beats import Derived, Take
 from scenes.hoth.battle.world import World
 from scenes.hoth.setting import CRAFT, WALKERS, Setting

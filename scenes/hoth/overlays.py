@@ -7,10 +7,10 @@ from itertools import cycle, pairwise
 import numpy as np
 from panda3d.core import LVector3d
 
+from actors.aircraft.paths import loads
+from actors.collision import Capsule
 from actors.geometry import Array, direction, rotations
-from actors.paths import loads
-from actors.shapes import Capsule
-from actors.walker import capsules
+from actors.walker.walker import capsules
 from beats import TICK, Moment, Take
 from director.studio.overlays import Overlay, Plot, Stroke
 from scenes.hoth.setting import CRAFT, WALKERS, CraftState, Setting, WalkerState

@@ -7,9 +7,9 @@ from enum import IntEnum
 from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
-from actors.flight import Airframe
+from actors.aircraft.flight import Airframe
 from actors.terrain import Terrain
-from actors.walker_build import WalkerBuild
+from actors.walker.build import WalkerBuild
 
 if TYPE_CHECKING:
     from beats import Take

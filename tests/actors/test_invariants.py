@@ -7,16 +7,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 from panda3d.core import NodePath
 
-from actors import collapse
-from actors.bolts import trace
-from actors.flight import Airframe, Flight
+from actors.aircraft.flight import Airframe, Flight
+from actors.aircraft.paths import Goal, Limits, Pillar, join, loads
 from actors.geometry import along, direction, lengths, offsets_from_segments, rotations
-from actors.head import Head
-from actors.paths import Goal, Limits, Pillar, join, loads
-from actors.skeleton import bone_distances, bones, skeleton
+from actors.projectiles import trace
 from actors.terrain import Terrain
-from actors.walker import Walker
-from actors.walker_build import FOOT, WalkerBuild
+from actors.walker import collapse
+from actors.walker.build import FOOT, WalkerBuild
+from actors.walker.head import Head
+from actors.walker.skeleton import bone_distances, bones, skeleton
+from actors.walker.walker import Walker
 
 BUILD, DT = WalkerBuild(), 1 / 60
 angles, sticks = st.floats(-180, 180), st.floats(-1, 1)

@@ -2,9 +2,9 @@
 
 import math
 
-from actors.flight import Flight
+from actors.aircraft.flight import Flight
+from actors.aircraft.steering import climb_toward, dodge, heading_clear_of, level_distance
 from actors.geometry import Point, along
-from actors.steering import climb_toward, dodge, heading_clear_of, level_distance
 from beats import TICK
 from scenes.hoth.battle.world import Wingman, World
 from scenes.hoth.setting import CraftState

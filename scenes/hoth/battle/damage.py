@@ -1,6 +1,6 @@
 """Being hit, mending, going down and coming back."""
 
-from actors.flight import Flight
+from actors.aircraft.flight import Flight
 from actors.geometry import Point
 from beats import Sequencer
 from scenes.hoth.battle.world import Craft, World

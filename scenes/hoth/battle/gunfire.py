@@ -2,8 +2,8 @@
 
 import math
 
-from actors.bolts import Bolt, trace
 from actors.geometry import Point, along, between, direction
+from actors.projectiles import Bolt, trace
 from beats import Sequencer
 from scenes.hoth.battle import damage
 from scenes.hoth.battle.world import Craft, World

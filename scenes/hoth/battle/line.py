@@ -2,10 +2,10 @@
 
 import math
 
-from actors.gait import gait_of
+from actors.aircraft.steering import level_distance
 from actors.geometry import bearing, clamp, short_way
-from actors.steering import level_distance
-from actors.walker import Walker
+from actors.walker.gait import gait_of
+from actors.walker.walker import Walker
 from beats import RATE, Sequencer
 from scenes.hoth.battle import walker_guns
 from scenes.hoth.battle.world import LANES, THINK_EVERY, Slot, World

@@ -2,9 +2,9 @@
 
 import math
 
-from actors import collapse
+from actors.aircraft.steering import climb_toward, turn_toward
 from actors.geometry import Point, along, bearing, between, clamp, direction, short_way
-from actors.steering import climb_toward, turn_toward
+from actors.walker import collapse
 from beats import Controls, Sequencer
 from scenes.hoth.battle import damage, gunfire
 from scenes.hoth.battle.world import PLAYER_HEIGHT, Player, World

@@ -2,8 +2,8 @@
 
 import math
 
-from actors.bolts import trace
 from actors.geometry import Point, along, bearing, between, elevation, short_way
+from actors.projectiles import trace
 from beats import Sequencer
 from scenes.hoth.battle import gunfire
 from scenes.hoth.battle.world import Craft, Slot, World

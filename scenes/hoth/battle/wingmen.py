@@ -2,8 +2,8 @@
 
 import math
 
+from actors.aircraft.steering import heading_round, heading_to, level_distance, turn_toward
 from actors.geometry import short_way
-from actors.steering import heading_round, heading_to, level_distance, turn_toward
 from beats import Sequencer
 from scenes.hoth.battle import attrition, damage, gunfire
 from scenes.hoth.battle.avoidance import WALKER_BERTH, set_course, walker_places

@@ -3,13 +3,13 @@
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from actors.bolts import Bolt
-from actors.cable import Cable
-from actors.flight import Airframe, Flight
+from actors.aircraft.flight import Airframe, Flight
 from actors.geometry import Array, Point
+from actors.projectiles import Bolt
 from actors.terrain import Terrain
-from actors.walker import Walker
-from actors.walker_build import WalkerBuild
+from actors.walker.build import WalkerBuild
+from actors.walker.cable import Cable
+from actors.walker.walker import Walker
 from beats import stream
 from director.camera import CameraDirector, SpringArm, View
 from scenes.hoth.setting import (

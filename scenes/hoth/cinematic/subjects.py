@@ -3,8 +3,8 @@
 import math
 from collections.abc import Callable
 
-from actors.collapse import CHIN_DOWN, TOPPLING
 from actors.geometry import bearing, clamp
+from actors.walker.collapse import CHIN_DOWN, TOPPLING
 from beats import RATE, Moment, Take
 from director.camera import Shake, Subject
 from director.camera.view import mixed

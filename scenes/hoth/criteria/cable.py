@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from actors.cable import SPAN_POINTS
 from actors.geometry import Array, lengths
-from actors.skeleton import bone_distances
+from actors.walker.cable import SPAN_POINTS
+from actors.walker.skeleton import bone_distances
 from beats import RATE, Criteria, Expectation
 from scenes.hoth.criteria.seen import Seen, Ticks
 from scenes.hoth.setting import WalkerState

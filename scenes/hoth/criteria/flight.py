@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from actors.aircraft.paths import running_mean
 from actors.geometry import lengths
-from actors.paths import running_mean
-from actors.walker_build import FORELEGS, HIND_LEFT, HIND_RIGHT, KNEE
+from actors.walker.build import FORELEGS, HIND_LEFT, HIND_RIGHT, KNEE
 from beats import RATE, Criteria, Expectation, Take, expect
 from scenes.hoth.criteria.seen import Seen, bolts_by, degrees_between, height, room_from_walkers
 

@@ -4,8 +4,8 @@ from itertools import combinations
 
 import numpy as np
 
+from actors.aircraft.paths import rate_swing
 from actors.geometry import Array, short_way
-from actors.paths import rate_swing
 from beats import RATE, Criteria, Expectation
 from scenes.hoth.criteria.seen import Seen, Ticks
 

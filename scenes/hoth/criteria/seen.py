@@ -6,11 +6,11 @@ from itertools import pairwise
 
 import numpy as np
 
+from actors.aircraft.paths import Loads, loads
 from actors.geometry import Array, lengths, offsets_from_segments, rotations
-from actors.paths import Loads, loads
-from actors.skeleton import leg_clearance
-from actors.walker import REACH
-from actors.walker_build import FOOT, KNEE
+from actors.walker.build import FOOT, KNEE
+from actors.walker.skeleton import leg_clearance
+from actors.walker.walker import REACH
 from beats import TICK, Cue, Expectation, Take
 from beats.records import cues_between
 from scenes.hoth.setting import WALKERS, Setting, WalkerState

@@ -3,7 +3,7 @@
 import numpy as np
 
 from actors.geometry import lengths, offsets_from_segments, short_way
-from actors.walker_build import FOOT, FORELEGS, HIP, KNEE
+from actors.walker.build import FOOT, FORELEGS, HIP, KNEE
 from beats import RATE, Criteria, Expectation
 from scenes.hoth.criteria.seen import Seen, bolts_by, height, stretches
 from scenes.hoth.setting import WALKERS, Setting, WalkerState

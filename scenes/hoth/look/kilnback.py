@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from actors.walker_build import LEGS, WalkerBuild
+from actors.walker.build import LEGS, WalkerBuild
 from beats.takes.channels import Array
 from director.stage import Mesh
 from director.stage.mesh import UV

@@ -5,8 +5,8 @@ import math
 import numpy as np
 from panda3d.core import LQuaterniond
 
-from actors.collapse import CHIN_DOWN
-from actors.walker_build import FOOT, HIP, KNEE
+from actors.walker.build import FOOT, HIP, KNEE
+from actors.walker.collapse import CHIN_DOWN
 from beats import Moment
 from beats.takes.channels import Array
 from director.stage import Material, Scenery

@@ -3,8 +3,8 @@
 import math
 from dataclasses import dataclass
 
+from actors.aircraft.steering import heading_clear_of, heading_round, heading_to, level_distance, turn_toward
 from actors.geometry import Point, bearing, between, clamp, elevation, short_way
-from actors.steering import heading_clear_of, heading_round, heading_to, level_distance, turn_toward
 from beats import TICK, Controls, Run, Sequencer
 from scenes.hoth.battle.avoidance import WALKER_BERTH, keep_height
 from scenes.hoth.battle.world import THINK_EVERY, Slot, World

@@ -3,10 +3,10 @@
 import math
 from dataclasses import dataclass
 
-from actors.gait import gait_of
+from actors.aircraft.steering import climb_toward, heading_round, heading_to, level_distance, turn_toward
 from actors.geometry import Point, along, between, clamp, elevation
-from actors.steering import climb_toward, heading_round, heading_to, level_distance, turn_toward
-from actors.walker_build import FORELEGS
+from actors.walker.build import FORELEGS
+from actors.walker.gait import gait_of
 from beats import RATE, TICK, Controls, Run, Sequencer
 from scenes.hoth.battle.avoidance import way_round_the_runner
 from scenes.hoth.battle.world import Slot, World

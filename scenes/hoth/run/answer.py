@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from actors.cable import WINDING
-from actors.flight import Flight
-from actors.gait import gait_of
+from actors.aircraft.flight import Flight
+from actors.aircraft.paths import Goal, Limits, Pillar, join
 from actors.geometry import Array
-from actors.paths import Goal, Limits, Pillar, join
-from actors.walker import Walker
+from actors.walker.cable import WINDING
+from actors.walker.gait import gait_of
+from actors.walker.walker import Walker
 from beats import RATE, TICK
 from scenes.hoth.battle.avoidance import OVERHEAD
 from scenes.hoth.run.entry import FLANK, HARPOON_AT, HARPOON_FLIGHT, HEIGHT, SPEED, THREAD, Entry, in_space

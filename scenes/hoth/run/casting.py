@@ -1,7 +1,7 @@
 """When a run starts, who flies it, and against which walker."""
 
+from actors.aircraft.steering import heading_to, level_distance
 from actors.geometry import along, short_way
-from actors.steering import heading_to, level_distance
 from beats import Run, Sequencer
 from scenes.hoth.battle import wingmen
 from scenes.hoth.battle.damage import HERO

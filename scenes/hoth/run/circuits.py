@@ -9,11 +9,11 @@ from random import Random
 
 import numpy as np
 
+from actors.aircraft.paths import blurred, loads, rate_swing, running_mean
 from actors.geometry import Array, offsets_from_segments
-from actors.paths import blurred, loads, rate_swing, running_mean
-from actors.skeleton import leg_clearance, skeleton
-from actors.walker import Walker
-from actors.walker_build import FOOT, FORELEGS, KNEE
+from actors.walker.build import FOOT, FORELEGS, KNEE
+from actors.walker.skeleton import leg_clearance, skeleton
+from actors.walker.walker import Walker
 from beats import RATE, TICK
 from scenes.hoth.run import entry, lap_shape
 from scenes.hoth.run.entry import Entry, in_space

@@ -1,11 +1,11 @@
 """The runner's part: each plan is made at the start of a beat and flown as a rail."""
 
-from actors.bolts import Bolt
-from actors.gait import gait_of
+from actors.collision import way_out
 from actors.geometry import Point, between
-from actors.shapes import way_out
-from actors.walker import Walker
-from actors.walker_build import LEGS
+from actors.projectiles import Bolt
+from actors.walker.build import LEGS
+from actors.walker.gait import gait_of
+from actors.walker.walker import Walker
 from beats import RATE, TICK, Run
 from scenes.hoth.battle import gunfire
 from scenes.hoth.battle.damage import HERO

@@ -4,12 +4,12 @@ import math
 
 import numpy as np
 
-from actors import collapse
-from actors.flight import Flight
+from actors.aircraft.flight import Flight
+from actors.aircraft.paths import Goal, Limits, Pillar, join
 from actors.geometry import Array, Point, along, direction, lengths, offsets_from_segments
-from actors.paths import Goal, Limits, Pillar, join
-from actors.skeleton import skeleton
-from actors.walker import Walker
+from actors.walker import collapse
+from actors.walker.skeleton import skeleton
+from actors.walker.walker import Walker
 from beats import RATE, TICK
 
 LIMITS = Limits(slowest=23.0, fastest=70.0, lateral=69.0, total=100.0, lowest=3.0)

@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
-from actors import collapse
-from actors.gait import gait_of
 from actors.geometry import Point, along, bearing, between, elevation, lengths, short_way
-from actors.walker_build import FORELEGS
+from actors.walker import collapse
+from actors.walker.build import FORELEGS
+from actors.walker.gait import gait_of
 from beats import RATE, TICK, Run
 from scenes.hoth.battle import gunfire, walker_guns
 from scenes.hoth.run import flying, timing

@@ -2,8 +2,8 @@
 
 import math
 
-from actors.cable import Cable, contact_point, wind
 from actors.geometry import Point, along, between, smoothstep
+from actors.walker.cable import Cable, contact_point, wind
 from beats import Run
 from scenes.hoth.battle.world import World
 from scenes.hoth.run import flying, timing

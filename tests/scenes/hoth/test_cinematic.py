@@ -6,10 +6,10 @@ from functools import cache
 import numpy as np
 import pytest
 
+from actors.collision import first_touch, way_out
 from actors.geometry import rotations
-from actors.shapes import first_touch, way_out
-from actors.walker import capsules
-from actors.walker_build import FOOT, FORELEGS, KNEE
+from actors.walker.build import FOOT, FORELEGS, KNEE
+from actors.walker.walker import capsules
 from beats import RATE, find_scene, load_take, record, save_take, tick_of
 from scenes.hoth.run import answer
 from scenes.hoth.setting import WALKERS, Setting

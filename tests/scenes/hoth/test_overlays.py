@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from actors.geometry import direction, offsets_from_segments
-from actors.walker_build import FOOT, KNEE
+from actors.walker.build import FOOT, KNEE
 from beats import record, tick_of
 from director.studio.overlays import Overlay
 from scenes.hoth import overlays

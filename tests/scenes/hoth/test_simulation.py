@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import beats
-from actors.flight import Flight
+from actors.aircraft.flight import Flight
 from actors.geometry import along
 from beats import RATE, Clip, Controls, Simulation, expect
 from scenes.hoth import scene

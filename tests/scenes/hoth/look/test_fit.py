@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from actors.skeleton import bone_distances
 from actors.terrain import Terrain
-from actors.walker_build import WalkerBuild
+from actors.walker.build import WalkerBuild
+from actors.walker.skeleton import bone_distances
 from beats import record
 from director.stage.mesh import BONE
 from scenes.hoth.look.kilnback import SHINS, kilnback

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from actors.walker_build import FOOT
+from actors.walker.build import FOOT
 from beats import Simulation, Take, find_scene, load_take, record, save_take, tick_of
 from director.stage import Stage, View
 from media import load_library

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from actors import collapse
-from actors.gait import gait_of
 from actors.geometry import Array, lengths, quarter_turned, rotations
 from actors.terrain import Terrain
-from actors.walker_build import FOOT, HIP, KNEE, WalkerBuild
+from actors.walker import collapse
+from actors.walker.build import FOOT, HIP, KNEE, WalkerBuild
+from actors.walker.gait import gait_of
 
 
 class Skeleton(NamedTuple):

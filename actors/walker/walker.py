@@ -6,13 +6,13 @@ from functools import lru_cache
 import numpy as np
 from panda3d.core import LVector3d
 
-from actors.gait import gait_of
+from actors.collision import Capsule, first_touch, way_out
 from actors.geometry import Array, Point, along, between, clamp, direction
-from actors.head import Head
-from actors.shapes import Capsule, first_touch, way_out
-from actors.skeleton import Skeleton, skeleton
 from actors.terrain import Terrain
-from actors.walker_build import FOOT, HIP, KNEE, WalkerBuild
+from actors.walker.build import FOOT, HIP, KNEE, WalkerBuild
+from actors.walker.gait import gait_of
+from actors.walker.head import Head
+from actors.walker.skeleton import Skeleton, skeleton
 
 PACE_CHANGE = 0.6  # of full pace, a second
 REACH = 26.0  # m from where the gait has got to, beyond which no part is, standing or fallen

@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 
 from actors.geometry import Array, smoothstep
-from actors.walker_build import LEGS, WalkerBuild
+from actors.walker.build import LEGS, WalkerBuild
 
 LIFT_OFF = (0.25, 0.75, 0.0, 0.5)  # share of the cycle, by leg: each hind foot leads the fore foot on its side
 

@@ -7,10 +7,10 @@ from functools import cache
 import numpy as np
 
 from actors.geometry import Array, Point, between, lengths, offsets_from_segments, quarter_turned
-from actors.skeleton import bone_distances, bones
 from actors.terrain import Terrain
-from actors.walker import Walker
-from actors.walker_build import FOOT, FORE_LEFT, FORE_RIGHT, HIND_LEFT, HIND_RIGHT, KNEE, WalkerBuild
+from actors.walker.build import FOOT, FORE_LEFT, FORE_RIGHT, HIND_LEFT, HIND_RIGHT, KNEE, WalkerBuild
+from actors.walker.skeleton import bone_distances, bones
+from actors.walker.walker import Walker
 
 # The order in which legs are touched, by the side of the anchor: +1 is the walker's right, and winds anticlockwise.
 WINDING = {1: (HIND_RIGHT, FORE_RIGHT, FORE_LEFT, HIND_LEFT), -1: (HIND_LEFT, FORE_LEFT, FORE_RIGHT, HIND_RIGHT)}

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from actors.geometry import clamp
-from actors.walker_build import WalkerBuild
+from actors.walker.build import WalkerBuild
 
 
 @dataclass(slots=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from actors.geometry import Point, along, between, clamp
 from actors.terrain import Terrain
-from actors.walker import Walker
+from actors.walker.walker import Walker
 
 GROUND_STEP = 30.0  # m between looks at the ground
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 
-from actors.flight import Flight
+from actors.aircraft.flight import Flight
 from actors.geometry import Point, bearing, between, clamp, short_way
 
 TURN_TIME = 0.4  # s in which a pilot means to be on a new heading

@@ -1,0 +1,1 @@
+"""An aircraft: its flight model, its steering and its planned paths."""
