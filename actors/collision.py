@@ -20,7 +20,7 @@ class Capsule(NamedTuple):
         return offset - self.axis * clamp(offset.dot(self.axis) / (self.axis.length_squared() or 1.0), 0.0, 1.0)
 
 
-def way_out(capsules: Iterable[Capsule], centre: Point, radius: float) -> Point | None:
+def depenetrate(capsules: Iterable[Capsule], centre: Point, radius: float) -> Point | None:
     """The move that takes a sphere out of the first capsule that it is in; None if it is clear of all."""
     point = LVector3d(*centre)
     for capsule in capsules:
@@ -32,7 +32,7 @@ def way_out(capsules: Iterable[Capsule], centre: Point, radius: float) -> Point 
     return None
 
 
-def first_touch(capsules: Iterable[Capsule], origin: Point, velocity: Point) -> float:
+def raycast(capsules: Iterable[Capsule], origin: Point, velocity: Point) -> float:
     """When a point that leaves `origin` at `velocity` first meets a capsule; infinity if never."""
     start, way = LVector3d(*origin), LVector3d(*velocity)
     speed = way.length()

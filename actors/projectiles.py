@@ -1,14 +1,19 @@
-"""Bolts fly straight, so where one meets the ground or a walker is known as it is fired."""
+"""Bolts fly straight, so where one meets the ground or an obstacle is known as it is fired."""
 
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Protocol
 
 from actors.geometry import Point, along, between, clamp
 from actors.terrain import Terrain
-from actors.walker.walker import Walker
 
 GROUND_STEP = 30.0  # m between looks at the ground
+
+
+class Obstacle(Protocol):
+    def raycast(self, origin: Point, velocity: Point) -> float:
+        """Return the seconds until a point that flies from `origin` hits it, or infinity."""
 
 
 @dataclass(slots=True)
@@ -33,10 +38,10 @@ class Bolt:
 
 
 def trace(
-    origin: Point, velocity: Point, life: float, terrain: Terrain, walkers: Iterable[Walker]
+    origin: Point, velocity: Point, life: float, terrain: Terrain, obstacles: Iterable[Obstacle]
 ) -> tuple[float, str | None]:
     """How long a bolt flies, and what stops it."""
-    armour = min((walker.first_touch(origin, velocity) for walker in walkers), default=math.inf)
+    armour = min((each.raycast(origin, velocity) for each in obstacles), default=math.inf)
     snow = _time_to_ground(origin, velocity, min(life, armour), terrain)
     if snow is not None:
         return snow, "snow"

@@ -44,7 +44,7 @@ class UnknownNameError(DirectorError):
         return cls(f"No {what} is named {name!r}. {hint}")
 
 
-def mistake(problem: str, right_form: str) -> StoryError:
+def authoring_error(problem: str, right_form: str) -> StoryError:
     """An authoring error that shows the right form."""
     return StoryError(f"{problem}\n  Write: {right_form}")
 
@@ -59,4 +59,4 @@ def require_parameters(function: Callable[..., object], what: str, *names: str) 
         return
     except TypeError as error:
         name = getattr(function, "__name__", "function").replace("<lambda>", "function")
-        raise mistake(f"{what} cannot be called: {error}.", f"def {name}({', '.join(names)}): ...") from None
+        raise authoring_error(f"{what} cannot be called: {error}.", f"def {name}({', '.join(names)}): ...") from None

@@ -11,7 +11,7 @@ from beats.errors import DirectorError
 
 
 @contextmanager
-def whole_file(path: Path) -> Iterator[Path]:
+def atomic_write(path: Path) -> Iterator[Path]:
     """Gives a scratch path with the same suffix, which replaces `path` only if the block succeeds."""
     with _scratch_for(path) as (scratch, target):
         yield scratch

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from beats.errors import DirectorError
 
+SCENE_GROUP = "rogue_director.scenes"  # the entry-point group of installed scenes
 ENGINE = ("beats", "director", "media", "__main__")
 _LIBRARY_FOLDERS = tuple({sysconfig.get_path(name) for name in ("stdlib", "platstdlib", "purelib", "platlib")})
 
@@ -54,6 +55,4 @@ def _authors_lines(error: BaseException) -> list[tuple[str, int]]:
 
 @cache
 def _scene_packages() -> tuple[str, ...]:
-    from beats.simulation.lookup import SCENE_GROUP
-
     return tuple(f"{entry.module}." for entry in metadata.entry_points(group=SCENE_GROUP))

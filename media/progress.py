@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 
 Bar = AbstractContextManager[Callable[[float], None]]  # gives a function to call with how much is done
-Progress = Callable[[float | None], Bar]  # of the total, if that is known
+BarFactory = Callable[[float | None], Bar]  # of the total, if that is known
 Reporter = Callable[[str, float | None], Bar]  # of a label too
 
 

@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from beats.arrays import Array
 from beats.records import Clip, Cue
-from beats.takes.channels import Array
 from media.errors import MediaError
 
 TRANSMISSION = "transmission"  # the cue that speaks a line

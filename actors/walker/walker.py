@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 from panda3d.core import LVector3d
 
-from actors.collision import Capsule, first_touch, way_out
+from actors.collision import Capsule, depenetrate, raycast
 from actors.geometry import Array, Point, along, between, clamp, direction
 from actors.terrain import Terrain
 from actors.walker.build import FOOT, HIP, KNEE, WalkerBuild
@@ -91,17 +91,19 @@ class Walker:
     def is_near(self, point: Point, margin: float) -> bool:
         return abs(point[0] - self.x) < REACH + margin and abs(point[1] - self.y) < REACH + margin
 
-    def way_out(self, centre: Point, radius: float) -> Point | None:
+    def depenetrate(self, centre: Point, radius: float) -> Point | None:
         """The move that takes a sphere out of the walker; None if they do not touch."""
-        return way_out(self.shapes(), between(self.origin, centre), radius) if self.is_near(centre, radius) else None
+        return (
+            depenetrate(self.shapes(), between(self.origin, centre), radius) if self.is_near(centre, radius) else None
+        )
 
-    def first_touch(self, origin: Point, velocity: Point, *, is_marching: bool = True) -> float:
+    def raycast(self, origin: Point, velocity: Point, *, is_marching: bool = True) -> float:
         """When a point that leaves `origin` at `velocity` meets the walker; infinity if never."""
         vx, vy, vz = velocity[0], velocity[1] - self.speed * is_marching, velocity[2]
         dx, dy = self.x - origin[0], self.y - origin[1]
         if (dx * vy - dy * vx) ** 2 > REACH**2 * (vx * vx + vy * vy):
             return float("inf")
-        return first_touch(self.shapes(), between(self.origin, origin), (vx, vy, vz))
+        return raycast(self.shapes(), between(self.origin, origin), (vx, vy, vz))
 
 
 def capsules(build: WalkerBuild, joints: Array, hull: Array, pitch: float, head: Array, chin: Array) -> list[Capsule]:

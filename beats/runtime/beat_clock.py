@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from beats.clock import RATE, SLACK, whole_ticks
-from beats.errors import StoryError, mistake
+from beats.errors import StoryError, authoring_error
 from beats.records import BeatSpan
 from beats.runtime.state import Progress
 from beats.story.cues import CuePlan, CueSheet
@@ -28,7 +28,7 @@ def read(number: Number, run: Run, what: str) -> float:
     raise StoryError(f"{what} in beat {run.beat!r} came to {value!r}, but must be a number, 0 or more.")
 
 
-def wind(run: Run, length: Fixed | Elastic | ClipLength, span: BeatSpan) -> None:
+def resolve_duration(run: Run, length: Fixed | Elastic | ClipLength, span: BeatSpan) -> None:
     """Work out a length that is known on entry. What rounding leaves out is carried to the next beat."""
     if isinstance(length, Elastic):
         span.at_least, span.at_most = float(length.at_least), float(length.at_most)
@@ -93,7 +93,7 @@ def _clip_seconds(run: Run, length: ClipLength) -> float:
     if clip is not None:
         return clip.seconds
     if length.default is None:
-        raise mistake(
+        raise authoring_error(
             f"Beat {run.beat!r} lasts as long as the clip {length.key!r}, but there is no such clip.",
             f"clip({length.key!r}, default=4), or pass clips= to the scene or the sequencer",
         )

@@ -163,7 +163,7 @@ class Playhead:
                 if run.is_running:
                     self._sequencer.start_inside(run, chosen)
         else:
-            beat_clock.wind(run, beat.length, span)
+            beat_clock.resolve_duration(run, beat.length, span)
 
     def _play_beat(self) -> bool:
         """Set `u`, act and fire what is due. Says whether the beat has completed."""

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any
 
+from beats.arrays import Array
 from beats.errors import StoryError
 from beats.runtime.sequencer import Sequencer
-from beats.takes.channels import GAME_TIME, Array, Derived, Recorder
+from beats.takes.channels import GAME_TIME, Derived, Recorder
 from beats.takes.take import Log, Take
 
 

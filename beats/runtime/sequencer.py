@@ -11,7 +11,7 @@ from random import Random
 from typing import Any, TypeVar
 
 from beats.clock import RATE, SLACK
-from beats.errors import StoryError, UnknownNameError, mistake
+from beats.errors import StoryError, UnknownNameError, authoring_error
 from beats.records import Clip, Cue, RunRecord, plain
 from beats.runtime import beat_clock
 from beats.runtime.calls import attempt_each
@@ -79,7 +79,7 @@ class Sequencer:
     @property
     def fraction(self) -> float:
         """How far the host's clock is past the present tick, from 0 to 1."""
-        return min(max(self.state.owed, 0.0), 1.0)
+        return min(max(self.state.accumulator, 0.0), 1.0)
 
     @property
     def subject(self) -> str | None:
@@ -102,7 +102,7 @@ class Sequencer:
             for inner in sequence.inner():
                 self.add(inner, is_inner=True)
         elif known is not sequence:
-            raise mistake(f"Two sequences are named {sequence.name!r}.", f'Sequence("{sequence.name}_2", ...)')
+            raise authoring_error(f"Two sequences are named {sequence.name!r}.", f'Sequence("{sequence.name}_2", ...)')
         if not is_inner:
             self._inner_only.discard(sequence.name)
 
@@ -159,10 +159,10 @@ class Sequencer:
         """Let `dt` seconds of the viewer's time pass: none, one or many ticks."""
         if not 0 <= dt <= LONGEST_FRAME:
             raise StoryError(f"advance() takes the frame's seconds, from 0 to {LONGEST_FRAME:g}, not {dt!r}.")
-        self.state.owed += dt * RATE
+        self.state.accumulator += dt * RATE
         self.open()
-        while self.state.owed + SLACK >= 1:
-            self.state.owed -= 1
+        while self.state.accumulator + SLACK >= 1:
+            self.state.accumulator -= 1
             self.step()
 
     def open(self) -> None:
@@ -258,7 +258,7 @@ class Sequencer:
     def _launch(self, run: Run, cast: Cast | None) -> Run:
         sequence, progress, standing = run.sequence, run.progress, self.standing(run.sequence)
         if standing.state not in RESTING_STATES:
-            raise mistake(
+            raise authoring_error(
                 f"Sequence {sequence.name!r} is already running.",
                 "sequencer.running(sequence).abort() first, or build a second sequence with its own name",
             )
@@ -342,5 +342,7 @@ def _cast_for(run: Run) -> Cast:
 
 def _checked(cast: Cast) -> dict[str, str]:
     if not isinstance(cast, Mapping) or not all(isinstance(name, str) for pair in cast.items() for name in pair):
-        raise mistake(f"A cast maps each role to an actor's name, unlike {cast!r}.", 'cast={"runner": "rogue3"}')
+        raise authoring_error(
+            f"A cast maps each role to an actor's name, unlike {cast!r}.", 'cast={"runner": "rogue3"}'
+        )
     return dict(cast)

@@ -47,7 +47,7 @@ class SequencerState:
     tick: int = 0
     game_ticks: float = 0.0
     is_open: bool = False  # whether tick 0 has been played
-    owed: float = 0.0  # ticks that `advance` has been given and not yet played
+    accumulator: float = 0.0  # ticks that `advance` has been given and not yet played
     base_time_scale: float = 1.0
     subject: str | None = None
     standings: dict[str, Standing] = field(default_factory=dict)

@@ -8,9 +8,7 @@ from types import ModuleType
 
 from beats.errors import SceneError, UnknownNameError
 from beats.simulation.scene import Scene
-from beats.tracebacks import describe_failure
-
-SCENE_GROUP = "rogue_director.scenes"
+from beats.tracebacks import SCENE_GROUP, describe_failure
 
 
 def find_scene(scene: Scene | str | Path) -> Scene:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from beats.arrays import Array
 from beats.clock import RATE, whole_ticks
 from beats.errors import DirectorError, SceneError, TakeError
 from beats.records import Clip, Cue, plain
@@ -17,7 +18,6 @@ from beats.simulation.controls import CONTROL_CHANNELS, Controls
 from beats.simulation.lookup import find_scene
 from beats.simulation.scene import Pilot, Scene
 from beats.streams import whole_seed
-from beats.takes.channels import Array
 from beats.takes.take import Take
 
 LONGEST_TAKE = 6 * 3600  # s
@@ -25,7 +25,7 @@ PATIENCE = 300  # s that a headless run waits for a first completed run
 TAIL = 4  # s that it goes on after one
 LARGEST_SEED = 2**53 - 1  # so that every reader of JSON gets it right
 
-Progress = Callable[[int], object]  # told the tick, once a simulated second
+TickCallback = Callable[[int], object]  # told the tick, once a simulated second
 
 
 @dataclass(frozen=True)
@@ -97,7 +97,7 @@ class Simulation:
             raise SceneError(f"Pilot {self._pilot_name!r} returned {controls!r}.\n  Write: return Controls(fire=True)")
         return controls
 
-    def run_for(self, seconds: float, progress: Progress | None = None) -> Take:
+    def run_for(self, seconds: float, progress: TickCallback | None = None) -> Take:
         """Let the autopilot fly until the take is `seconds` long."""
         require_length(seconds)
         for tick in range(self.tick + 1, whole_ticks(seconds * RATE)):
@@ -106,7 +106,7 @@ class Simulation:
                 progress(tick)
         return self.take
 
-    def run_to_first_completion(self, progress: Progress | None = None) -> Take:
+    def run_to_first_completion(self, progress: TickCallback | None = None) -> Take:
         """Let the autopilot fly until `TAIL` seconds after a run completes, or for `PATIENCE` seconds."""
         for second in range(self.tick // RATE + 1, PATIENCE + 1):
             self.run_for(second + 1 / RATE, progress)
@@ -166,7 +166,7 @@ def record(
     pilot: str | None = None,
     seconds: float | None = None,
     clips: Mapping[str, Clip] | None = None,
-    progress: Progress | None = None,
+    progress: TickCallback | None = None,
 ) -> Take:
     """Simulate a scene with no window: for `seconds`, or until just after its first completed run."""
     simulation = Simulation(scene, seed, pilot=pilot, clips=clips)

@@ -8,7 +8,7 @@ from numbers import Real
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
-from beats.errors import mistake
+from beats.errors import authoring_error
 from beats.story.lengths import Condition, require_function, require_seconds
 
 if TYPE_CHECKING:
@@ -49,7 +49,9 @@ def cue(name: str, /, *, do: Action | None = None, **data: Any) -> CuePlan:
     cue("boom", do=break_gate, position=lambda run: run.world.gate)
     """
     if not isinstance(name, str) or not name.isidentifier():
-        raise mistake(f"A cue's name is one word of letters, digits and underscores, not {name!r}.", 'cue("gate_boom")')
+        raise authoring_error(
+            f"A cue's name is one word of letters, digits and underscores, not {name!r}.", 'cue("gate_boom")'
+        )
     if do is not None:
         require_function(do, "do=", 'cue("boom", do=break_gate)')
     return CuePlan(name, do, data)
@@ -92,7 +94,7 @@ class CueSheet:
         self.by_condition: list[tuple[When, CuePlan]] = []
         self.closing: list[CuePlan] = []  # at u = 1
         if not isinstance(placed, Mapping):
-            raise mistake(f"The cues of beat {beat!r} must map a place to a cue.", _CUES_FORM)
+            raise authoring_error(f"The cues of beat {beat!r} must map a place to a cue.", _CUES_FORM)
         for place, cues in placed.items():
             for plan in as_plans(cues):
                 self._add(beat, place, plan)
@@ -110,13 +112,13 @@ class CueSheet:
         elif isinstance(place, When):
             self.by_condition.append((place, plan))
         elif not isinstance(place, float | Real):
-            raise mistake(f"Cue {plan.name!r} of beat {beat!r} cannot be placed at {place!r}.", _CUES_FORM)
+            raise authoring_error(f"Cue {plan.name!r} of beat {beat!r} cannot be placed at {place!r}.", _CUES_FORM)
         elif 0 <= (u := float(place)) < 1:
             self.by_u.append((u, plan))
         elif u == 1:
             self.closing.append(plan)
         else:
-            raise mistake(
+            raise authoring_error(
                 f"Cue {plan.name!r} of beat {beat!r} is at u = {place}, but a beat's clock runs from 0 to 1.",
                 f"cues={{after({abs(u):g}): {plan.name!r}}}, to place it by seconds",
             )

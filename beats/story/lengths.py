@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from numbers import Real
 from typing import TYPE_CHECKING, ClassVar, Literal
 
-from beats.errors import mistake, require_parameters
+from beats.errors import authoring_error, require_parameters
 from beats.records import Kind
 
 if TYPE_CHECKING:
@@ -75,7 +75,7 @@ def elastic(measure: Callable[[Run], float], *, at_most: float | None = None, at
     form = "elastic(time_to_gate, at_most=6)"
     require_function(measure, "An elastic length", form)
     if at_most is None:
-        raise mistake("An elastic length needs an upper bound.", form)
+        raise authoring_error("An elastic length needs an upper bound.", form)
     require_seconds(at_most, "at_most", form)
     _require_bounds(at_least, at_most, form)
     return Elastic(measure, at_least, at_most)
@@ -96,14 +96,14 @@ def until(
     form = "until(gate_is_open, at_most=2.3), or at_most=forever"
     require_function(condition, "A gate", form)
     if at_most is None:
-        raise mistake("A gate must state how long it may wait.", form)
+        raise authoring_error("A gate must state how long it may wait.", form)
     if not callable(at_most) and at_most != forever:
         require_seconds(at_most, "at_most", form)
     _require_bounds(at_least, forever if callable(at_most) else at_most, form)
     if on_timeout not in ("continue", "abort"):
-        raise mistake(f"on_timeout cannot be {on_timeout!r}.", 'on_timeout="continue" or "abort"')
+        raise authoring_error(f"on_timeout cannot be {on_timeout!r}.", 'on_timeout="continue" or "abort"')
     if on_skip not in ("continue", "abort", "wait"):
-        raise mistake(f"on_skip cannot be {on_skip!r}.", 'on_skip="continue", "abort" or "wait"')
+        raise authoring_error(f"on_skip cannot be {on_skip!r}.", 'on_skip="continue", "abort" or "wait"')
     return Gate(condition, at_least, at_most, on_timeout, on_skip)
 
 
@@ -127,16 +127,18 @@ def branch(condition: Condition, then: Sequence, otherwise: Sequence | None = No
 
 def require_seconds(value: object, what: str, form: str) -> None:
     if isinstance(value, bool) or not isinstance(value, Real) or not 0 <= float(value) < math.inf:
-        raise mistake(f"{what} must be a number, 0 or more and finite, not {value!r}.", form)
+        raise authoring_error(f"{what} must be a number, 0 or more and finite, not {value!r}.", form)
 
 
 def require_function(value: object, what: str, form: str) -> None:
     if not callable(value):
-        raise mistake(f"{what} needs a function of the run, not {value!r}. Pass the function; do not call it.", form)
+        raise authoring_error(
+            f"{what} needs a function of the run, not {value!r}. Pass the function; do not call it.", form
+        )
     require_parameters(value, what, "run")
 
 
 def _require_bounds(at_least: float, at_most: float, form: str) -> None:
     require_seconds(at_least, "at_least", form)
     if at_least > at_most:
-        raise mistake(f"at_least={at_least} is more than at_most={at_most}.", form)
+        raise authoring_error(f"at_least={at_least} is more than at_most={at_most}.", form)

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
-from beats.errors import mistake
+from beats.errors import authoring_error
 from beats.story.cues import Action, Cues, CueSheet, Placed, as_plans
 from beats.story.lengths import (
     ClipLength,
@@ -53,7 +53,9 @@ class Beat:
     ) -> None:
         _require_name(name, "beat", 'Beat("open_gate", 1.5)')
         if name in RESTING_STATES:
-            raise mistake(f"{name!r} is a state of every sequence, so no beat may use it.", f'Beat("{name}_beat", ...)')
+            raise authoring_error(
+                f"{name!r} is a state of every sequence, so no beat may use it.", f'Beat("{name}_beat", ...)'
+            )
         if not isinstance(length, Length):
             require_seconds(length, f"The length of beat {name!r}", "1.5, elastic(...), until(...) or clip(...)")
             length = Fixed(length)
@@ -72,10 +74,10 @@ class Beat:
         self.time_scale = time_scale
         self.viewer_time = viewer_time or isinstance(length, ClipLength)
         if time_scale == 0 and not self.viewer_time:
-            raise mistake(f"Beat {name!r} stops the clock that it counts.", "time_scale=0, viewer_time=True")
+            raise authoring_error(f"Beat {name!r} stops the clock that it counts.", "time_scale=0, viewer_time=True")
         if isinstance(length, Gate | Nested) and any(u > 0 for u, _ in self.cues.by_u):
             u, plan = self.cues.by_u[-1]
-            raise mistake(
+            raise authoring_error(
                 f"The end of beat {name!r} is not known in advance, so cue {plan.name!r} cannot go at u = {u}.",
                 f"cues={{after(0.5): {plan.name!r}}}, or place it at 0 or 1",
             )
@@ -108,10 +110,10 @@ class Sequence:
         form = 'Sequence("ambush", Beat("approach", 4), Beat("blast", 1.5))'
         _require_name(name, "sequence", form)
         if not beats or not all(isinstance(beat, Beat) for beat in beats):
-            raise mistake(f"Sequence {name!r} needs one or more beats, each as its own argument.", form)
+            raise authoring_error(f"Sequence {name!r} needs one or more beats, each as its own argument.", form)
         for repeated, count in Counter(beat.name for beat in beats).items():
             if count > 1:
-                raise mistake(
+                raise authoring_error(
                     f"Sequence {name!r} has {count} beats named {repeated!r}.",
                     f'Beat("{repeated}_1", ...), Beat("{repeated}_2", ...)',
                 )
@@ -129,10 +131,14 @@ class Sequence:
         self.retry_after = retry_after
         self.repeat_after = repeat_after
         if not all(isinstance(inner, Sequence) for inner in self.inner()):
-            raise mistake(f"A beat of {name!r} nests something that is not a sequence.", "nested(Sequence(...))")
+            raise authoring_error(
+                f"A beat of {name!r} nests something that is not a sequence.", "nested(Sequence(...))"
+            )
         self.depth: int = 1 + max((inner.depth for inner in self.inner()), default=0)
         if self.depth > DEEPEST_NESTING:
-            raise mistake(f"Sequence {name!r} nests more than {DEEPEST_NESTING} deep.", "its beats one after another")
+            raise authoring_error(
+                f"Sequence {name!r} nests more than {DEEPEST_NESTING} deep.", "its beats one after another"
+            )
 
     def inner(self) -> Iterator[Sequence]:
         """The sequences that this one's beats can play."""
@@ -151,7 +157,7 @@ class Sequence:
 def _require_name(name: object, what: str, form: str) -> None:
     # Names stand in times such as `collapse:0.5` and in state diagrams, so they hold no punctuation.
     if not isinstance(name, str) or not name.isidentifier():
-        raise mistake(f"A {what}'s name is one word of letters, digits and underscores, not {name!r}.", form)
+        raise authoring_error(f"A {what}'s name is one word of letters, digits and underscores, not {name!r}.", form)
 
 
 def _require_functions(**options: object) -> None:
@@ -162,5 +168,5 @@ def _require_functions(**options: object) -> None:
 
 def _claim_names(claims: Iterable[str]) -> tuple[str, ...]:
     if isinstance(claims, str):
-        raise mistake("claims= takes a list.", f"claims=[{claims!r}]")
+        raise authoring_error("claims= takes a list.", f"claims=[{claims!r}]")
     return tuple(claims)

@@ -9,14 +9,13 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from beats.arrays import Array
 from beats.errors import SceneError
 
 if TYPE_CHECKING:
     from beats.takes.take import Take
 
-Array = NDArray[Any]
 GAME_TIME = "time.game"  # s
 CHANNEL_NAME = re.compile(r"\w+([.-]\w+)*")
 FLUSH_EVERY = 512  # ticks

@@ -18,10 +18,11 @@ from numpy.lib import format as npy
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import from_json
 
+from beats.arrays import Array
 from beats.clock import RATE
 from beats.errors import TakeError
-from beats.files import whole_file
-from beats.takes.channels import CHANNEL_NAME, GAME_TIME, Array, Derived
+from beats.files import atomic_write
+from beats.takes.channels import CHANNEL_NAME, GAME_TIME, Derived
 from beats.takes.take import Log, Take
 
 FORMAT = 1
@@ -39,7 +40,7 @@ def save_take(take: Take, path: str | Path) -> None:
         _require_consistent(take.log, take.ticks, take.stored.get(GAME_TIME, np.empty(0)))
     except ValueError as error:
         raise TakeError(f"The take is not saved as {path}, since it would not open: {error}.") from error
-    with whole_file(Path(path)) as scratch:
+    with atomic_write(Path(path)) as scratch:
         with zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
             with archive.open(LOG_NAME, "w") as member:
                 member.write(log_as_json(take).encode())

@@ -8,10 +8,11 @@ from typing import Any
 
 import numpy as np
 
+from beats.arrays import Array
 from beats.clock import RATE
 from beats.errors import SceneError, UnknownNameError
 from beats.records import ClaimSpan, Clip, Cue, RunRecord
-from beats.takes.channels import GAME_TIME, Array, Derived
+from beats.takes.channels import GAME_TIME, Derived
 from beats.takes.moment import Moment
 
 DERIVE_AT_ONCE = 2048  # ticks; bounds the memory of a derivation

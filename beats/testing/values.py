@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from beats.takes.channels import Array
+from beats.arrays import Array
 from beats.testing.scope import Measurement, Scope
 
 __tracebackhide__ = True

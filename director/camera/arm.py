@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from director.camera.view import DEFAULT_FOV, Place, View, damped, eased, turn_between
+from director.camera.view import DEFAULT_FOV, PointLike, View, damped, eased, turn_between
 
 
 @dataclass(slots=True)
@@ -32,7 +32,7 @@ class SpringArm:
         self.heading = None
         self.pitch = self.roll = self.look_left = self.look_up = 0.0
 
-    def update(self, dt: float, pivot: Place, hpr: Place, look: tuple[float, float] = (0.0, 0.0)) -> View:
+    def update(self, dt: float, pivot: PointLike, hpr: PointLike, look: tuple[float, float] = (0.0, 0.0)) -> View:
         """`look` is the degrees left and up that the player turned the view in this step."""
         share = 1.0 if self.heading is None else damped(1.0, self.damping, dt)
         behind = hpr[0] if self.heading is None else self.heading

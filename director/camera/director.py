@@ -7,7 +7,7 @@ from director.camera.bias import YawBias
 from director.camera.focus import Focus
 from director.camera.shake import Shake
 from director.camera.takeover import Takeover
-from director.camera.view import Place, View
+from director.camera.view import PointLike, View
 
 
 @dataclass(slots=True)
@@ -26,7 +26,7 @@ class CameraDirector:
         dt: float,
         view: View,
         subject: str | None = None,
-        position: Place | None = None,
+        position: PointLike | None = None,
         *,
         hands_on: bool = False,
         shot: View | None = None,

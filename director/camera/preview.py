@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from beats import RATE, Derived, Moment, Take
-from beats.takes.channels import Array
+from beats.arrays import Array
 from director.camera.edit import Cut, Edit
 from director.camera.subject import Subject
 from director.camera.view import View

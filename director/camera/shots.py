@@ -7,7 +7,7 @@ from dataclasses import KW_ONLY, dataclass
 
 from beats import StoryError
 from director.camera.subject import Subject
-from director.camera.view import DEFAULT_FOV, Place, Point, View, eased, look_at, mixed
+from director.camera.view import DEFAULT_FOV, Point, PointLike, View, eased, lerp, look_at
 
 LONGEST_LENS, WIDEST_LENS = 2.0, 100.0  # vertical degrees between which framing zooms
 
@@ -30,7 +30,7 @@ class Shot(ABC):
             raise StoryError(f"A shot's fill is a share of the frame's height, such as 0.5, not {self.fill}.")
 
     @abstractmethod
-    def eye(self, subject: Subject, seconds: float) -> Place:
+    def eye(self, subject: Subject, seconds: float) -> PointLike:
         """Where the lens is, `seconds` into the shot."""
 
     def view(self, subject: Subject, seconds: float = 0.0) -> View:
@@ -50,9 +50,9 @@ class Shot(ABC):
 class Fixed(Shot):
     """Stands at `position` and turns to watch."""
 
-    position: Place
+    position: PointLike
 
-    def eye(self, subject: Subject, seconds: float) -> Place:
+    def eye(self, subject: Subject, seconds: float) -> PointLike:
         return self.position
 
 
@@ -60,12 +60,12 @@ class Fixed(Shot):
 class Dolly(Shot):
     """Travels from `start` to `end` in `seconds`, easing at both, and then stays."""
 
-    start: Place
-    end: Place
+    start: PointLike
+    end: PointLike
     seconds: float
 
-    def eye(self, subject: Subject, seconds: float) -> Place:
-        return mixed(self.start, self.end, eased(seconds / self.seconds) if self.seconds > 0 else 1.0)
+    def eye(self, subject: Subject, seconds: float) -> PointLike:
+        return lerp(self.start, self.end, eased(seconds / self.seconds) if self.seconds > 0 else 1.0)
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ class Follow(Shot):
 
     offset: Point = (0.0, -10.0, 3.0)
 
-    def eye(self, subject: Subject, seconds: float) -> Place:
+    def eye(self, subject: Subject, seconds: float) -> PointLike:
         return subject.point(*self.offset)
 
 
@@ -87,7 +87,7 @@ class Orbit(Shot):
     start: float = 0.0  # degrees anticlockwise from dead ahead of the subject
     rate: float = 20.0  # degrees a second, anticlockwise
 
-    def eye(self, subject: Subject, seconds: float) -> Place:
+    def eye(self, subject: Subject, seconds: float) -> PointLike:
         angle = math.radians(self.start + self.rate * seconds)
         return subject.point(-self.radius * math.sin(angle), self.radius * math.cos(angle), self.height)
 

@@ -3,11 +3,11 @@
 import math
 from typing import NamedTuple
 
-from director.camera.view import Place, Point, mixed
+from director.camera.view import Point, PointLike, lerp
 
 
 class Subject(NamedTuple):
-    position: Place
+    position: PointLike
     heading: float = 0.0  # degrees
     radius: float = 1.0  # m, of a sphere that holds it
 
@@ -26,4 +26,4 @@ class Subject(NamedTuple):
             return other._replace(heading=self.heading)
         radius = (apart + self.radius + other.radius) / 2
         share = (radius - self.radius) / apart
-        return Subject(mixed(self.position, other.position, share), self.heading, radius)
+        return Subject(lerp(self.position, other.position, share), self.heading, radius)

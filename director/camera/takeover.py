@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from director.camera.view import View, eased, mixed, turn_between
+from director.camera.view import View, eased, lerp, turn_between
 
 
 @dataclass(slots=True)
@@ -41,5 +41,5 @@ class Takeover:
 def _between(start: View, end: View, turn: float, share: float) -> View:
     weight, (heading, pitch, roll) = eased(share), start.hpr
     aim = heading + turn, pitch + turn_between(pitch, end.hpr[1]), roll + turn_between(roll, end.hpr[2])
-    fov, focus, _ = mixed((start.fov, start.focus, 0.0), (end.fov, end.focus, 0.0), weight)
-    return View(mixed(start.position, end.position, weight), mixed(start.hpr, aim, weight), fov, focus)
+    fov, focus, _ = lerp((start.fov, start.focus, 0.0), (end.fov, end.focus, 0.0), weight)
+    return View(lerp(start.position, end.position, weight), lerp(start.hpr, aim, weight), fov, focus)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 Point = tuple[float, float, float]
-Place = Sequence[float] | Any  # three numbers: a tuple, an array or one of Panda3D's vectors
+PointLike = Sequence[float] | Any  # three numbers: a tuple, an array or one of Panda3D's vectors
 DEFAULT_FOV = 50.0  # vertical degrees
 RESIDUE = 0.01  # what a damping leaves of a gap after its stated seconds
 
@@ -28,7 +28,7 @@ class View(NamedTuple):
         return {f"{name}.{field}": value for field, value in zip(self._fields, self, strict=True)}
 
 
-def look_at(position: Place, target: Place, fov: float = DEFAULT_FOV) -> View:
+def look_at(position: PointLike, target: PointLike, fov: float = DEFAULT_FOV) -> View:
     """A level view from `position`, centred and focused on `target`."""
     x, y, z = position
     dx, dy, dz = target[0] - x, target[1] - y, target[2] - z
@@ -38,12 +38,12 @@ def look_at(position: Place, target: Place, fov: float = DEFAULT_FOV) -> View:
 
 def blended(start: View, end: View, weight: float) -> View:
     """Part of the way between two views. It mixes what they look at, so a subject that both hold stays in frame."""
-    fov, roll, _ = mixed((start.fov, start.hpr[2], 0.0), (end.fov, end.hpr[2], 0.0), weight)
-    view = look_at(mixed(start.position, end.position, weight), mixed(start.target, end.target, weight), fov)
+    fov, roll, _ = lerp((start.fov, start.hpr[2], 0.0), (end.fov, end.hpr[2], 0.0), weight)
+    view = look_at(lerp(start.position, end.position, weight), lerp(start.target, end.target, weight), fov)
     return view._replace(hpr=(view.hpr[0], view.hpr[1], roll))
 
 
-def mixed(start: Place, end: Place, weight: float) -> Point:
+def lerp(start: PointLike, end: PointLike, weight: float) -> Point:
     x, y, z = (a + (b - a) * weight for a, b in zip(start, end, strict=True))
     return x, y, z
 

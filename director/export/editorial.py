@@ -6,7 +6,7 @@ import opentimelineio as otio
 from opentimelineio.opentime import RationalTime, TimeRange
 
 from beats import Take
-from beats.files import whole_file
+from beats.files import atomic_write
 from director.export.frames import Frames
 from director.export.rows import pack_rows
 
@@ -31,7 +31,7 @@ def write_timeline(path: Path, take: Take, frames: Frames) -> None:
             details = {"tick": cue.tick, "run": cue.run, "beat": cue.beat, "skipped": cue.skipped, "data": cue.data}
             marker = otio.schema.Marker(cue.name, _range(frame, frame, frames), metadata={METADATA_KEY: details})
             timeline.tracks.markers.append(marker)
-    with whole_file(path) as scratch:
+    with atomic_write(path) as scratch:
         scratch.write_text(otio.core.serialize_json_to_string(timeline), encoding="utf-8")
 
 

@@ -8,8 +8,8 @@ from pathlib import Path
 from PIL import Image
 
 from beats import DirectorError
-from beats.files import whole_file
-from beats.takes.channels import Array
+from beats.arrays import Array
+from beats.files import atomic_write
 from director.stage.window import Size
 
 NUMBER_FIELD = re.compile(r"(?:#+|%0?(\d?)d)(?![^\W_]|#)")  # not in take#2 or 100%done
@@ -20,7 +20,7 @@ LARGEST_GIF = 600_000_000  # pixels in all, since Pillow holds every frame until
 
 
 def write_png(path: Path, picture: Image.Image) -> None:
-    with whole_file(path) as scratch:
+    with atomic_write(path) as scratch:
         picture.save(scratch, "PNG", compress_level=PNG_EFFORT)
 
 
@@ -46,7 +46,7 @@ def require_gif_fits(count: int, size: Size, fps: Fraction) -> None:
 
 
 def write_gif(path: Path, frames: Iterable[Array], fps: Fraction) -> None:
-    with whole_file(path) as scratch:
+    with atomic_write(path) as scratch:
         pictures = _with_palettes(frames, fps)
         next(pictures).save(scratch, "GIF", save_all=True, append_images=pictures, loop=0, optimize=False)
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from PIL import Image, ImageDraw, ImageFont
 
 from beats import RATE, DirectorError, Take
-from beats.takes.channels import Array
+from beats.arrays import Array
 from director.export.thumbnails import telling_ticks
 from director.stage.hud.font import FONT_FILE
 from director.stage.window import Size

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from beats import RATE
-from beats.files import whole_file
+from beats.files import atomic_write
 from media import Transmission
 
 # SRT has no escapes, and players read tags in these, so they become their look-alikes.
@@ -18,7 +18,7 @@ def write_subtitles(path: Path, transmissions: Iterable[Transmission], start: fl
     for number, each in enumerate(heard, 1):
         shown, hidden = max(each.start, start) - start, min(each.end, stop) - start
         entries.append(f"{number}\n{_stamp(shown)} --> {_stamp(hidden)}\n{_words(each)}\n\n")
-    with whole_file(path) as scratch:
+    with atomic_write(path) as scratch:
         scratch.write_text("".join(entries), encoding="utf-8")
 
 

@@ -6,7 +6,7 @@ from contextlib import closing
 from PIL import Image
 
 from beats import RATE, DirectorError, Scene, Take, tick_of
-from beats.takes.channels import Array
+from beats.arrays import Array
 from beats.takes.times import beat_span
 from director.export import images, sheet
 from director.export.frames import Frames
@@ -19,14 +19,14 @@ from media import Library, Mixer, Radio, write_wav
 
 MOST_FRAMES = 1_500_000  # the longest take at 60 frames a second has fewer
 
-Progress = Callable[[float], object]  # told the share that is done, 0 to 1
+FractionCallback = Callable[[float], object]  # told the share that is done, 0 to 1
 
 
 def _ignore(share: float) -> None:
     pass
 
 
-def export(request: Request, scene: Scene, take: Take, library: Library, progress: Progress = _ignore) -> str:
+def export(request: Request, scene: Scene, take: Take, library: Library, progress: FractionCallback = _ignore) -> str:
     """Write what `request` asks for, and say in a few words what that was."""
     view_of(take.at(0), request.camera)  # refuses an unknown camera, also for sound alone
     writer = _Writer(request, scene, take, library, progress)
@@ -40,7 +40,12 @@ def export(request: Request, scene: Scene, take: Take, library: Library, progres
 
 
 def draw_frames(
-    request: Request, scene: Scene, take: Take, library: Library, ticks: Sequence[float], progress: Progress = _ignore
+    request: Request,
+    scene: Scene,
+    take: Take,
+    library: Library,
+    ticks: Sequence[float],
+    progress: FractionCallback = _ignore,
 ) -> Generator[Array, None, None]:
     """The picture at each tick. The offscreen buffer is held until the generator ends or is closed."""
     base = open_offscreen(request.frame_size)
@@ -61,7 +66,9 @@ def listener_of(camera: str) -> str:
 
 
 class _Writer:
-    def __init__(self, request: Request, scene: Scene, take: Take, library: Library, progress: Progress) -> None:
+    def __init__(
+        self, request: Request, scene: Scene, take: Take, library: Library, progress: FractionCallback
+    ) -> None:
         self.request, self.scene, self.take, self.library, self.progress = request, scene, take, library, progress
         self.frames: Frames = request.frames_of(take)
 

@@ -2,7 +2,7 @@
 
 from beats import RATE, Controls, Moment, Simulation
 from beats.clock import SLACK
-from director.play.input_state import CENTRED, Hands, Pair
+from director.play.input_state import CENTRED, InputState, Pair
 
 LONGEST_FRAME = 0.2  # s; the rest of a stall is dropped, not caught up with
 
@@ -10,18 +10,18 @@ LONGEST_FRAME = 0.2  # s; the rest of a stall is dropped, not caught up with
 class Game:
     """Call `advance` once a frame, then draw `moment` turned by `look`."""
 
-    def __init__(self, simulation: Simulation, hands: Hands, *, on_autopilot: bool = False) -> None:
+    def __init__(self, simulation: Simulation, inputs: InputState, *, on_autopilot: bool = False) -> None:
         self.simulation = simulation
-        self.hands = hands
+        self.inputs = inputs
         self.on_autopilot = on_autopilot
         self._fraction = 0.0  # of the way from the last tick but one to the last
 
     def advance(self, seconds: float) -> None:
-        owed = self._fraction + min(seconds, LONGEST_FRAME) * RATE
-        due = int(owed + SLACK)
-        self._fraction = max(owed - due, 0.0)
+        accumulator = self._fraction + min(seconds, LONGEST_FRAME) * RATE
+        due = int(accumulator + SLACK)
+        self._fraction = max(accumulator - due, 0.0)
         for ticks_due in range(due, 0, -1):
-            self._step(self.hands.controls(ticks_due))
+            self._step(self.inputs.controls(ticks_due))
 
     @property
     def moment(self) -> Moment:
@@ -31,17 +31,17 @@ class Game:
     @property
     def look(self) -> Pair:
         """Degrees left and up of mouse look that `moment` does not show yet."""
-        (left, up), (spent_left, spent_up) = self.hands.unspent_look, self.hands.spent_look
+        (left, up), (spent_left, spent_up) = self.inputs.unspent_look, self.inputs.spent_look
         unseen = 1 - self._fraction
         return left + spent_left * unseen, up + spent_up * unseen
 
-    def _step(self, hands: Controls) -> None:
+    def _step(self, inputs: Controls) -> None:
         if not self.on_autopilot:
-            self.simulation.step(hands)
-        elif hands.look == CENTRED and hands.bias and hands.shake and not hands.skip:
+            self.simulation.step(inputs)
+        elif inputs.look == CENTRED and inputs.bias and inputs.shake and not inputs.skip:
             self.simulation.step()  # so that a take which nobody touched still names its pilot
         else:
             # The autopilot has the stick; the view is still the player's.
             flown = self.simulation.autopilot()
-            look = flown.look if hands.look == CENTRED else hands.look
-            self.simulation.step(flown._replace(look=look, skip=hands.skip, bias=hands.bias, shake=hands.shake))
+            look = flown.look if inputs.look == CENTRED else inputs.look
+            self.simulation.step(flown._replace(look=look, skip=inputs.skip, bias=inputs.bias, shake=inputs.shake))

@@ -11,14 +11,14 @@ from director.play.bindings import COMMANDS, HELD, WHILE_PAUSED
 from director.play.collector import young_collections_only
 from director.play.devices import Gamepad, Keyboard, Mouse, window_of
 from director.play.game import Game
-from director.play.input_state import Hands
+from director.play.input_state import InputState
 from director.play.notices import Notices
 from director.play.preferences import Preferences
 from director.stage import Stage
 from director.stage.audio_out import AudioOut
 
 
-class Cockpit:
+class GameWindow:
     """Call `frame` once a frame until `is_left`, then `close`. `begin` makes the simulation, and again on a restart."""
 
     def __init__(
@@ -28,12 +28,12 @@ class Cockpit:
         preferences: Preferences,
         *,
         on_autopilot: bool = False,
-        way_out: str = "Quit",
+        depenetrate: str = "Quit",
     ) -> None:
         self.preferences = preferences
-        self.hands = Hands(preferences)
-        self.game = Game(begin(), self.hands, on_autopilot=on_autopilot)
-        self.notices = Notices(way_out)
+        self.inputs = InputState(preferences)
+        self.game = Game(begin(), self.inputs, on_autopilot=on_autopilot)
+        self.notices = Notices(depenetrate)
         self.is_paused = self.is_left = False
         self.keyboard, self.mouse, self.gamepad = Keyboard(base), Mouse(window_of(base)), Gamepad(base)
         self._window, self._begin = window_of(base), begin
@@ -70,15 +70,15 @@ class Cockpit:
         had_gamepad = self.gamepad.is_connected
         for button, is_down in (*self.keyboard.events(), *self.gamepad.events()):
             if not is_down:
-                self.hands.release(button)
+                self.inputs.release(button)
             elif self.is_paused and button in WHILE_PAUSED:
                 self._obey(WHILE_PAUSED[button])
             elif button in COMMANDS:
                 self._obey(COMMANDS[button])
             elif button in HELD and not self.is_paused:
-                self.hands.press(button, HELD[button])
-        self.hands.tilt(self.gamepad.steering, self.gamepad.looking)
-        self.hands.move_mouse(*self.mouse.motion())
+                self.inputs.press(button, HELD[button])
+        self.inputs.tilt(self.gamepad.steering, self.gamepad.looking)
+        self.inputs.move_mouse(*self.mouse.motion())
 
         has_focus = self._has_focus()
         if (self._had_focus and not has_focus) or (had_gamepad and not self.gamepad.is_connected):
@@ -92,8 +92,8 @@ class Cockpit:
             case "leave":
                 self.is_left = True
             case "restart":
-                self.hands = Hands(self.preferences)
-                self.game = Game(self._begin(), self.hands, on_autopilot=self.game.on_autopilot)
+                self.inputs = InputState(self.preferences)
+                self.game = Game(self._begin(), self.inputs, on_autopilot=self.game.on_autopilot)
                 gc.collect()
                 self._pause(False)
             case "autopilot":
@@ -106,7 +106,7 @@ class Cockpit:
     def _pause(self, is_paused: bool) -> None:
         self.is_paused = is_paused
         self.mouse.capture(not is_paused)
-        self.hands.let_go()  # a key that comes up in another window is never heard of
+        self.inputs.let_go()  # a key that comes up in another window is never heard of
 
     def _has_focus(self) -> bool:
         properties = self._window.get_properties()

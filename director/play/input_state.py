@@ -1,4 +1,4 @@
-"""What the player's hands are doing, gathered between ticks and handed over as `Controls`."""
+"""The player's input, gathered between ticks and handed over as `Controls`."""
 
 import math
 
@@ -13,7 +13,7 @@ Pair = tuple[float, float]
 CENTRED: Pair = (0.0, 0.0)
 
 
-class Hands:
+class InputState:
     """Devices report here. A tap between two ticks still counts for one, and no mouse motion is lost."""
 
     def __init__(self, preferences: Preferences) -> None:

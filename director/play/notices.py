@@ -11,8 +11,8 @@ LEGEND_SECONDS, TOAST_SECONDS, FADE = 9.0, 1.8, 0.5
 
 
 class Notices:
-    def __init__(self, way_out: str) -> None:
-        self._way_out = way_out
+    def __init__(self, depenetrate: str) -> None:
+        self._way_out = depenetrate
         self._legend_left, self._toast_left = LEGEND_SECONDS, 0.0
         self._toast = ""
 

@@ -7,7 +7,7 @@ from beats import DirectorError, Simulation
 from beats.simulation.simulation import LONGEST_TAKE
 from director.play.app_window import open_theatre
 from director.play.autosave import keep
-from director.play.game_window import Cockpit
+from director.play.game_window import GameWindow
 from director.play.loop import Loop
 from director.play.preferences import Preferences
 from director.source import Source
@@ -28,14 +28,14 @@ def play_scene(source: Source, preferences: Preferences, size: Size, quality: st
     with ExitStack() as stack:
         base, audio = stack.enter_context(open_theatre(source, size, quality, source.scene.name))
         stage = Stage(base, source.scene, opening, quality, source.library)
-        loop, cockpit = Loop(base), Cockpit(base, begin, preferences, on_autopilot=source.pilot is not None)
-        stack.callback(lambda: keep(cockpit.game.simulation.take, source, save))  # however the game ends
-        stack.callback(cockpit.close)
+        loop, game_window = Loop(base), GameWindow(base, begin, preferences, on_autopilot=source.pilot is not None)
+        stack.callback(lambda: keep(game_window.game.simulation.take, source, save))  # however the game ends
+        stack.callback(game_window.close)
 
         def frame(elapsed: float) -> bool:
-            cockpit.frame(elapsed, stage, audio)
-            if cockpit.is_left or cockpit.game.simulation.take.seconds >= seconds:
+            game_window.frame(elapsed, stage, audio)
+            if game_window.is_left or game_window.game.simulation.take.seconds >= seconds:
                 loop.stop()
-            return not cockpit.is_paused
+            return not game_window.is_paused
 
         loop.run(frame)

@@ -13,7 +13,7 @@ from .objects.particles import Puffs as Puffs
 from .render.daylight import Daylight as Daylight
 from .render.quality import QUALITY_NAMES as QUALITY_NAMES
 from .render.quality import Quality as Quality
-from .render.viewpoint import View as View
+from .render.viewpoint import Viewpoint as Viewpoint
 from .render.viewpoint import camera_names as camera_names
 from .scenery import Look as Look
 from .scenery import Scenery as Scenery

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from beats.takes.channels import Array
+from beats.arrays import Array
 from director.stage.errors import StageError
 
 Colour = str | Sequence[float] | Array

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from panda3d.core import Geom, GeomNode, GeomTriangles, GeomVertexArrayFormat, GeomVertexData, GeomVertexFormat
 
-from beats.takes.channels import Array
+from beats.arrays import Array
 from director.stage.colour import Colour, linear
 from director.stage.render.viewpoint import Vector, turn_of
 

@@ -23,7 +23,7 @@ from director.stage.render.passes import unculled
 from director.stage.render.quality import Quality
 from director.stage.render.shaders import load_shader
 from director.stage.render.textures import clouds
-from director.stage.render.viewpoint import Vector, View
+from director.stage.render.viewpoint import Vector, Viewpoint
 from director.stage.shapes import sphere
 
 Layer = Literal["solid", "ground", "sky", "marks", "lines", "air", "overlay"]
@@ -49,7 +49,7 @@ class Scenery:
         self.hud = hud
         self.quality = quality
         self.camera: str | None = None  # whose view this frame is; None for a free view
-        self.view = View((0, 0, 0), (0, 0, 0))
+        self.view = Viewpoint((0, 0, 0), (0, 0, 0))
         self.aspect = 1.0
         self.flashes: list[Flash] = []
         self._world = world.attach_new_node("scenery")

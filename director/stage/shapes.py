@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from beats.takes.channels import Array
+from beats.arrays import Array
 from director.stage.mesh import Mesh, unit
 from director.stage.render.viewpoint import Vector
 

@@ -10,8 +10,8 @@ from numpy.typing import ArrayLike
 from panda3d.core import NodePath
 
 from beats import Moment, Scene, SceneError, Take
-from beats.takes.channels import Array
-from director.camera.view import View as CameraView
+from beats.arrays import Array
+from director.camera.view import View
 from director.stage.colour import Colour
 from director.stage.errors import StageError
 from director.stage.hud.canvas import Canvas
@@ -23,7 +23,7 @@ from director.stage.plain_look import PlainLook
 from director.stage.render.frame_inputs import FrameInputs
 from director.stage.render.passes import Passes
 from director.stage.render.quality import Governor, Quality, quality_named
-from director.stage.render.viewpoint import Vector, View, view_of
+from director.stage.render.viewpoint import Vector, Viewpoint, view_of
 from director.stage.scenery import MakeLook, Scenery
 from media import Library
 
@@ -69,7 +69,7 @@ class Stage:
             raise
 
     @property
-    def view(self) -> View:
+    def view(self) -> Viewpoint:
         """The view of the last `show`."""
         return self._scenery.view
 
@@ -86,7 +86,7 @@ class Stage:
     def show(
         self,
         moment: Moment,
-        camera: str | View | CameraView = "player",
+        camera: str | Viewpoint | View = "player",
         look: tuple[float, float] = (0.0, 0.0),
         *,
         lines: Iterable[tuple[ArrayLike, Colour]] = (),
@@ -96,7 +96,7 @@ class Stage:
         if isinstance(camera, str):
             view = view_of(moment, camera, look)
         else:
-            view = View(camera.position, camera.hpr, camera.fov, camera.focus)
+            view = Viewpoint(camera.position, camera.hpr, camera.fov, camera.focus)
         if moment.take is not self._take:
             self._adopt(moment.take)
         scenery, (width, height) = self._scenery, self._fit()

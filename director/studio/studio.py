@@ -11,14 +11,14 @@ from beats.simulation.simulation import LARGEST_SEED
 from beats.tracebacks import describe_failure
 from director.export.writer import listener_of
 from director.play.autosave import keep
-from director.play.game_window import Cockpit
+from director.play.game_window import GameWindow
 from director.play.preferences import Preferences
 from director.source import Source
 from director.stage import Stage
 from director.stage.audio_out import AudioOut
 from director.studio.model.flight import simulation_at
 from director.studio.model.lanes import Lanes
-from director.studio.model.story_position import Place
+from director.studio.model.story_position import StoryPosition
 from director.studio.model.transport import Transport
 from director.studio.overlays import additions_of
 from director.studio.panels import keys
@@ -27,7 +27,7 @@ from director.studio.panels.layout import draw_window
 from director.studio.panels.plots import Plots
 from director.studio.panels.timeline import Timeline
 from director.studio.panels.viewport import Viewport
-from director.studio.reload.hot_reloader import Retuned, Retuner
+from director.studio.reload.hot_reloader import HotReloader, Reloaded
 from director.studio.reload.worker import in_a_thread
 from director.studio.ui.backend import start_imgui
 
@@ -49,15 +49,15 @@ class Studio:
         self.viewport, self.plots = Viewport(source.take, overlays), Plots(source.take, plots)
         self.timeline = Timeline(Lanes(source.take, source.library), transport)
         self.exporter = Exporter()
-        self.cockpit: Cockpit | None = None  # while flying
+        self.game_window: GameWindow | None = None  # while flying
         self.shows_help = False
         self._replaying: Future[Simulation] | None = None
         start_imgui(base)
-        self.retuner = Retuner(source)
+        self.reloader = HotReloader(source)
 
     @property
     def source(self) -> Source:
-        return self.retuner.source
+        return self.reloader.source
 
     @property
     def moment(self) -> Moment:
@@ -65,12 +65,12 @@ class Studio:
 
     @property
     def activity(self) -> str:
-        return "Replaying to the playhead…" if self._replaying else "Simulating…" if self.retuner.is_busy else ""
+        return "Replaying to the playhead…" if self._replaying else "Simulating…" if self.reloader.is_busy else ""
 
     def frame(self, seconds: float) -> bool:
         """Says whether the picture moved."""
-        if self.cockpit is not None:
-            return self._fly_frame(self.cockpit, seconds)
+        if self.game_window is not None:
+            return self._fly_frame(self.game_window, seconds)
         self._take_in_results()
         with self.showing_errors():
             keys.obey_keys(self)
@@ -83,9 +83,9 @@ class Studio:
 
     def close(self) -> None:
         self.exporter.cancel()
-        self.retuner.close()
-        if self.cockpit is not None:
-            keep(self.cockpit.game.simulation.take, self.source)
+        self.reloader.close()
+        if self.game_window is not None:
+            keep(self.game_window.game.simulation.take, self.source)
 
     def jump_by_beat(self, way: int) -> None:
         self.transport.jump(self.timeline.lanes.beat_stops, way)
@@ -106,9 +106,9 @@ class Studio:
 
     def change_seed(self, typed: str) -> None:
         if typed.isdecimal() and float(typed) <= LARGEST_SEED:
-            self.retuner.change(seed=int(typed))
+            self.reloader.change(seed=int(typed))
         else:
-            self.retuner.problem = f"A seed is a whole number from 0 to {LARGEST_SEED}, not {typed!r}."
+            self.reloader.problem = f"A seed is a whole number from 0 to {LARGEST_SEED}, not {typed!r}."
 
     def fly(self) -> None:
         if not self.activity:
@@ -122,29 +122,29 @@ class Studio:
         try:
             yield
         except Exception as error:
-            self.retuner.problem = describe_failure(error)
+            self.reloader.problem = describe_failure(error)
 
     def _take_in_results(self) -> None:
         self.exporter.poll()
         if self.exporter.failure:
-            self.retuner.problem, self.exporter.failure = self.exporter.failure, None
+            self.reloader.problem, self.exporter.failure = self.exporter.failure, None
         with self.showing_errors():
             if self._replaying is None:
                 old = self.source
-                if retuned := self.retuner.poll():
+                if retuned := self.reloader.poll():
                     self._adopt(retuned, old)
             elif self._replaying.done():
                 replayed, self._replaying = self._replaying, None
                 self._take_off(replayed.result())
 
-    def _adopt(self, retuned: Retuned, old: Source) -> None:
+    def _adopt(self, retuned: Reloaded, old: Source) -> None:
         source, transport = retuned.source, self.transport
         transport.ticks = source.take.ticks
         if transport.marked:
             start, stop = transport.marked
-            places = Place.of(old.take, start), Place.of(old.take, stop, is_an_end=True)
+            places = StoryPosition.of(old.take, start), StoryPosition.of(old.take, stop, is_an_end=True)
             transport.mark(*(round(place.tick_in(source.take)) for place in places))
-        transport.seek(Place.of(old.take, transport.tick).tick_in(source.take))
+        transport.seek(StoryPosition.of(old.take, transport.tick).tick_in(source.take))
         self._show_take()
         if source.library is not old.library:
             self.audio.use(source.library)
@@ -172,27 +172,27 @@ class Studio:
 
     def _take_off(self, simulation: Simulation) -> None:
         scene, snapshot = self.source.scene, simulation.snapshot()
-        self.cockpit = Cockpit(
-            self.base, lambda: Simulation.resume(scene, snapshot), self.preferences, way_out="Back to the timeline"
+        self.game_window = GameWindow(
+            self.base, lambda: Simulation.resume(scene, snapshot), self.preferences, depenetrate="Back to the timeline"
         )
         self.stage.viewport, self.stage.shows_hud = None, True
         self.transport.seek(simulation.tick)
 
-    def _fly_frame(self, cockpit: Cockpit, seconds: float) -> bool:
+    def _fly_frame(self, game_window: GameWindow, seconds: float) -> bool:
         is_over = True
         with self.showing_errors():
-            cockpit.frame(seconds, self.stage, self.audio)
-            is_over = cockpit.is_left
+            game_window.frame(seconds, self.stage, self.audio)
+            is_over = game_window.is_left
         if is_over:
-            cockpit.close()
-            self.cockpit, take = None, cockpit.game.simulation.take
-            self.retuner.keep_flown(take)
+            game_window.close()
+            self.game_window, take = None, game_window.game.simulation.take
+            self.reloader.keep_flown(take)
             self.transport.ticks, self.transport.is_looping = take.ticks, False
             self.transport.mark(int(self.transport.tick), take.ticks)
             self._show_take()
             self.timeline.zoom.frame(0, take.ticks)
             keep(take, self.source)
-        return not cockpit.is_paused
+        return not game_window.is_paused
 
     def _sound(self) -> None:
         transport, audio = self.transport, self.audio

@@ -21,7 +21,7 @@ RAMP = np.arange(PER_TICK, dtype=np.float32) / PER_TICK  # from 0 to 1 across a 
 
 
 @dataclass(frozen=True, slots=True)
-class Place:
+class Slot:
     """Where a sound lies in the bank, in samples."""
 
     offset: int
@@ -33,7 +33,7 @@ class Bank:
         self._parts: list[Samples] = [np.zeros(PER_TICK, np.float32)]
         self._size = PER_TICK
         made = cache(_make)
-        self.effects: dict[str, list[tuple[Effect, list[Place]]]] = {}  # by cue, with a place for each pitch
+        self.effects: dict[str, list[tuple[Effect, list[Slot]]]] = {}  # by cue, with a place for each pitch
         for effect in sounds.effects:
             semitones = np.linspace(-effect.spread, effect.spread, PITCHES) if effect.spread else [0.0]
             places = [self._add(_pitched(made(effect.sound), each), wrap=False) for each in semitones]
@@ -64,8 +64,8 @@ class Bank:
             rows[bent] = change
         return rows
 
-    def _add(self, samples: Samples, *, wrap: bool) -> Place:
-        place = Place(self._size, len(samples))
+    def _add(self, samples: Samples, *, wrap: bool) -> Slot:
+        place = Slot(self._size, len(samples))
         self._parts.append(np.pad(samples, (0, FASTEST + 1), "wrap" if wrap else "constant"))
         self._size += len(self._parts[-1])
         return place

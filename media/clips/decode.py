@@ -12,12 +12,12 @@ from av.stream import Disposition, Stream
 from av.video.reformatter import VideoReformatter
 from PIL import Image, ImageOps
 
-from media.clips.decoded import PICTURE_SIZE, Footage
+from media.clips.decoded import PICTURE_SIZE, DecodedClip
 from media.clips.levelling import levelled
 from media.clips.truncation import is_cut_off
 from media.errors import MediaError
 from media.pcm import SAMPLE_RATE, Samples
-from media.progress import Progress
+from media.progress import BarFactory
 
 LONGEST_CLIP = 120  # s
 LONGEST_SIDE = 8192  # pixels
@@ -35,7 +35,7 @@ class _UnusableError(Exception):
     """Ends the sentence that begins with the clip's name."""
 
 
-def decode(path: Path, digest: str, name: str, progress: Progress) -> Footage:
+def decode(path: Path, digest: str, name: str, progress: BarFactory) -> DecodedClip:
     """Levelled mono sound, and upright square frames. `name` is what an error calls the clip."""
     try:
         with _open(path) as file:
@@ -62,7 +62,7 @@ def decode(path: Path, digest: str, name: str, progress: Progress) -> Footage:
         raise MediaError(f"{name} {error}.") from None
     except av.FFmpegError as error:
         raise MediaError(f"{name} is cut off or damaged ({error.strerror}).") from error
-    return Footage(levelled(sound.placed(began, ended)), digest, film.frames, np.array(film.times) - began)
+    return DecodedClip(levelled(sound.placed(began, ended)), digest, film.frames, np.array(film.times) - began)
 
 
 def _open(path: Path) -> InputContainer:

@@ -6,14 +6,14 @@ from pathlib import Path
 import httpx
 
 from media.errors import MediaError
-from media.progress import Progress
+from media.progress import BarFactory
 
 LONGEST_SILENCE = 20  # s without a byte from the server
 LONGEST_DOWNLOAD = 600  # s
 DIRECT_LINK = "Use a direct link to the file."
 
 
-def download(url: str, path: Path, largest: int, progress: Progress) -> None:
+def download(url: str, path: Path, largest: int, progress: BarFactory) -> None:
     """Write what `url` returns to `path`, if that is at most `largest` bytes."""
     deadline = time.monotonic() + LONGEST_DOWNLOAD
     too_large = MediaError(f"{url} is over the limit of {largest / 10**6:g} MB.")

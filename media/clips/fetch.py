@@ -11,8 +11,8 @@ from pathlib import Path
 import numpy as np
 
 from beats.errors import DirectorError
-from beats.files import whole_file
-from media.clips.decoded import Footage
+from beats.files import atomic_write
+from media.clips.decoded import DecodedClip
 from media.errors import MediaError
 from media.progress import Reporter, silently
 
@@ -27,7 +27,7 @@ def cache_folder() -> Path:
     return Path(os.environ.get(CACHE_VARIABLE) or user_cache_path("rogue-director", appauthor=False)) / CACHE_LAYOUT
 
 
-def fetch(clip: Path | str, label: str, reporter: Reporter = silently, *, refresh: bool = False) -> Footage:
+def fetch(clip: Path | str, label: str, reporter: Reporter = silently, *, refresh: bool = False) -> DecodedClip:
     """A file is known by its contents. A link is known by its address, and is not asked again unless `refresh`."""
     name = hash_of(clip) if isinstance(clip, Path) else hashlib.sha256(clip.encode()).hexdigest()
     entry = cache_folder() / f"{name}.npz"
@@ -38,7 +38,7 @@ def fetch(clip: Path | str, label: str, reporter: Reporter = silently, *, refres
     return footage
 
 
-def read_file(path: Path, label: str = "", reporter: Reporter = silently, shown_as: str | None = None) -> Footage:
+def read_file(path: Path, label: str = "", reporter: Reporter = silently, shown_as: str | None = None) -> DecodedClip:
     """Decode and level a file, with no cache."""
     digest = hash_of(path)
     from media.clips.decode import decode
@@ -61,7 +61,7 @@ def hash_of(path: Path) -> str:
         raise MediaError(f"cannot read {path}: {error.strerror or error}.") from error
 
 
-def _read_link(url: str, label: str, reporter: Reporter) -> Footage:
+def _read_link(url: str, label: str, reporter: Reporter) -> DecodedClip:
     from media.clips.download import download
 
     try:
@@ -73,21 +73,21 @@ def _read_link(url: str, label: str, reporter: Reporter) -> Footage:
         raise MediaError(f"cannot store the download of {url}: {error.strerror or error}.") from error
 
 
-def _recall(entry: Path) -> Footage | None:
+def _recall(entry: Path) -> DecodedClip | None:
     """None where there is no entry, or only a damaged one."""
     try:
         with entry.open("rb") as file, np.lib.npyio.NpzFile(file) as stored:
             film, ends = stored["film"].tobytes(), stored["frame_ends"].tolist()
             frames = [film[start:end] for start, end in zip([0, *ends], ends, strict=False)]
-            return Footage(stored["samples"], str(stored["hash"]), frames, stored["frame_times"])
+            return DecodedClip(stored["samples"], str(stored["hash"]), frames, stored["frame_times"])
     except (OSError, ValueError, KeyError, EOFError, RuntimeError, zipfile.BadZipFile):
         return None
 
 
-def _remember(entry: Path, footage: Footage) -> None:
+def _remember(entry: Path, footage: DecodedClip) -> None:
     with suppress(OSError, DirectorError):  # a cache that cannot be written only costs time
         entry.parent.mkdir(parents=True, exist_ok=True)
-        with whole_file(entry) as scratch:
+        with atomic_write(entry) as scratch:
             np.savez(
                 scratch,
                 samples=footage.samples,

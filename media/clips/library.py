@@ -16,7 +16,7 @@ from beats.story.lengths import ClipLength
 from beats.story.sequence import Sequence
 from beats.takes.take import Take
 from media.clips.bank import Bank
-from media.clips.decoded import Footage
+from media.clips.decoded import DecodedClip
 from media.clips.fetch import fetch, read_file
 from media.clips.manifest import Entry, read_manifest
 from media.errors import MediaError
@@ -52,7 +52,7 @@ class Keys:
 class Library:
     """Every line and sound, by key. `clips` is all that a simulation needs of it."""
 
-    def __init__(self, sounds: Sounds, supplied: Mapping[str, Footage]) -> None:
+    def __init__(self, sounds: Sounds, supplied: Mapping[str, DecodedClip]) -> None:
         self.sounds = sounds
         self.lines = sounds.lines
         self.supplied = supplied  # what the manifest gave, by key
@@ -71,13 +71,13 @@ class Library:
         """The world's sounds, synthesised on first use."""
         return Bank(self.sounds)
 
-    def footage(self, key: str) -> Footage:
+    def footage(self, key: str) -> DecodedClip:
         """The line `key`, decoded on first use."""
         if key not in self._footage:
             line = self.lines[key]
             if line.file is None:
                 seconds = line.clip.seconds if line.clip else max(len(line.caption) / READING_SPEED, SHORTEST_CAPTION)
-                self._footage[key] = Footage(np.zeros(round(seconds * SAMPLE_RATE), np.float32))
+                self._footage[key] = DecodedClip(np.zeros(round(seconds * SAMPLE_RATE), np.float32))
             else:
                 self._footage[key] = read_file(Path(line.file))
         return self._footage[key]
@@ -139,7 +139,9 @@ def load_library(
     return Library(Sounds(lines, effects, sounds.loops), supplied)
 
 
-def _fetch_all(entries: Mapping[str, Entry], manifest: str, reporter: Reporter, refresh: bool) -> dict[str, Footage]:
+def _fetch_all(
+    entries: Mapping[str, Entry], manifest: str, reporter: Reporter, refresh: bool
+) -> dict[str, DecodedClip]:
     supplied = {}
     for key, entry in entries.items():
         if entry.clip is not None:
@@ -150,7 +152,7 @@ def _fetch_all(entries: Mapping[str, Entry], manifest: str, reporter: Reporter, 
     return supplied
 
 
-def _reworded(line: Line, entry: Entry, footage: Footage | None) -> Line:
+def _reworded(line: Line, entry: Entry, footage: DecodedClip | None) -> Line:
     if entry.caption is not None:
         line = replace(line, caption=entry.caption)
     if entry.speaker not in (None, line.speaker):
@@ -158,7 +160,7 @@ def _reworded(line: Line, entry: Entry, footage: Footage | None) -> Line:
     return line if footage is None else replace(line, clip=footage.clip)
 
 
-def _rebound(effects: list[Effect], cue: str, footage: Footage) -> list[Effect]:
+def _rebound(effects: list[Effect], cue: str, footage: DecodedClip) -> list[Effect]:
     """The cue's effects keep their reach and their conditions. Layers that would sound together become one."""
 
     def sound(_: np.random.Generator) -> np.ndarray:

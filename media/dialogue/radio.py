@@ -12,7 +12,7 @@ import numpy as np
 from beats.clock import RATE, whole_ticks
 from beats.records import Cue
 from beats.takes.take import Take
-from media.clips.decoded import Footage
+from media.clips.decoded import DecodedClip
 from media.clips.library import Library
 from media.dialogue.trace import voice_trace
 from media.errors import MediaError
@@ -44,7 +44,7 @@ class Transmission:
         return self.line.speaker
 
     @property
-    def footage(self) -> Footage:
+    def footage(self) -> DecodedClip:
         return self.library.footage(self.key)
 
     @property

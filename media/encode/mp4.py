@@ -12,7 +12,7 @@ from av.container import OutputContainer
 from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
 
 from beats.clock import RATE
-from beats.files import whole_file
+from beats.files import atomic_write
 from media.errors import MediaError
 from media.mixing.mixer import Mixer
 from media.pcm import SAMPLE_RATE, Samples
@@ -30,7 +30,7 @@ def write_mp4(
     """Frame i of `frames` shows tick `start + i × 60 / fps`. The sound lasts as long as the frames do."""
     require_even(size)
     rate = Fraction(fps).limit_denominator(1001)
-    with whole_file(Path(path)) as scratch:
+    with atomic_write(Path(path)) as scratch:
         try:
             # A path that FFmpeg opens must be absolute, or a colon in it would name a protocol.
             with av.open(scratch.absolute(), "w", format="mp4", container_options={"movflags": "+faststart"}) as file:

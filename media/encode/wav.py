@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from beats.clock import RATE
-from beats.files import whole_file
+from beats.files import atomic_write
 from media.mixing.mixer import Mixer
 from media.pcm import SAMPLE_RATE, as_pcm16
 
@@ -21,7 +21,7 @@ def write_wav(
 ) -> None:
     """16-bit stereo, from tick `start` up to `stop` or the take's end. `progress` is told the ticks done."""
     stop = mixer.take.ticks if stop is None else stop
-    with whole_file(Path(path)) as scratch, scratch.open("wb") as file, wave.open(file, "wb") as output:
+    with atomic_write(Path(path)) as scratch, scratch.open("wb") as file, wave.open(file, "wb") as output:
         output.setparams((2, 2, SAMPLE_RATE, 0, "NONE", ""))
         done = start
         while done < stop:

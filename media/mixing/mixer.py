@@ -7,8 +7,8 @@ from itertools import pairwise
 
 import numpy as np
 
+from beats.arrays import Array
 from beats.clock import RATE
-from beats.takes.channels import Array
 from beats.takes.take import Take
 from media.clips.bank import RAMP
 from media.clips.library import Library

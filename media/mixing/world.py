@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from beats.arrays import Array
 from beats.clock import RATE
 from beats.records import TICK_OF, Cue
-from beats.takes.channels import GAME_TIME, Array
+from beats.takes.channels import GAME_TIME
 from beats.takes.take import Take
 from media.clips.bank import FASTEST, Bank
 from media.errors import MediaError

@@ -106,13 +106,16 @@ def _stretches(take: Take, index: int) -> list[tuple[Array, str, str]]:
         return []
     lap_ends = [cue.tick for cue in take.cues_named("lap") if cue.run == index]
     laps = list(pairwise([circuits.start, *lap_ends])) if circuits else []
-    way_out = laps[-1][1] if laps else run.end
+    depenetrate = laps[-1][1] if laps else run.end
 
     def path(start: int, end: int) -> Array:
         runner, target = (take.rows(f"{run.cast[role]}.position", start, end + 1) for role in ("runner", "target"))
         return (runner - target)[[*range(0, len(runner), PATH_STEP), -1]]
 
-    stretches = [(path(answer.start, laps[0][0] if laps else run.end), PATH, ""), (path(way_out, run.end), PATH, "")]
+    stretches = [
+        (path(answer.start, laps[0][0] if laps else run.end), PATH, ""),
+        (path(depenetrate, run.end), PATH, ""),
+    ]
     for number, (lap, colour) in enumerate(zip(laps, cycle(LAP_COLOURS)), 1):
         stretches.append((path(*lap), colour, f"lap {number}"))
     return stretches

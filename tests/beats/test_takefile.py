@@ -26,7 +26,7 @@ from beats import (
     start_recording,
     takefile,
 )
-from beats.files import whole_file
+from beats.files import atomic_write
 from beats.takes.listing import describe
 
 # Never record this file again: it stands for the takes that users have saved.
@@ -277,13 +277,13 @@ def test_a_file_is_replaced_through_its_link_and_keeps_its_permissions(tmp_path)
     real.write_text("older")
     real.chmod(0o600)
     link.symlink_to(real)
-    with pytest.raises(KeyboardInterrupt), whole_file(link) as scratch:
+    with pytest.raises(KeyboardInterrupt), atomic_write(link) as scratch:
         scratch.write_text("half")
         raise KeyboardInterrupt
     assert real.read_text() == "older"
-    with whole_file(link) as scratch:
+    with atomic_write(link) as scratch:
         scratch.write_text("newer")
     assert (real.read_text(), real.stat().st_mode & 0o777, link.is_symlink()) == ("newer", 0o600, True)
     assert set(tmp_path.iterdir()) == {real, link}
-    with pytest.raises(DirectorError, match="not a plain file"), whole_file(tmp_path):
+    with pytest.raises(DirectorError, match="not a plain file"), atomic_write(tmp_path):
         pass

@@ -9,7 +9,7 @@ import numpy as np
 from beats import RATE, TICK, Simulation
 from director.play.collector import young_collections_only
 from director.play.game import Game
-from director.play.input_state import Hands
+from director.play.input_state import InputState
 from director.play.notices import Notices
 from director.play.preferences import Preferences
 from director.source import Source
@@ -26,7 +26,7 @@ def frames(start: float) -> tuple[np.ndarray, str]:
     source.library.prepare()
     simulation = Simulation(source.scene, SEED, clips=source.clips)
     simulation.run_for(start + TICK)
-    game = Game(simulation, Hands(Preferences()), on_autopilot=True)
+    game = Game(simulation, InputState(Preferences()), on_autopilot=True)
     speaker = SimpleNamespace(play=lambda samples, volume: None, stop=lambda: None)
     audio = AudioOut(source.library, open_speaker=lambda: speaker, clock=lambda: game.simulation.tick * TICK)
     base, notices, spent = open_offscreen((1280, 720)), Notices("Quit"), []

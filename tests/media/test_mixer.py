@@ -11,7 +11,7 @@ from panda3d.core import LQuaterniond
 import beats
 from beats import Cue, DirectorError
 from media import SAMPLE_RATE, Effect, Line, Loop, Mixer, Sounds, load_library, write_mp4, write_wav
-from media.clips.decoded import Footage
+from media.clips.decoded import DecodedClip
 from media.clips.library import Library
 from media.limiter import CELL
 from media.pcm import PER_TICK, from_db, rms
@@ -30,7 +30,7 @@ def bang(rng):
 
 def library_of(*parts):
     effects, loops = ([part for part in parts if isinstance(part, kind)] for kind in (Effect, Loop))
-    return Library(Sounds({"call": Line("Come in")}, effects, loops), {"call": Footage(SPEECH)})
+    return Library(Sounds({"call": Line("Come in")}, effects, loops), {"call": DecodedClip(SPEECH)})
 
 
 def pitch(samples):
@@ -131,7 +131,7 @@ def test_the_world_ducks_under_the_radio_and_comes_back(staged):
 
 
 def test_a_pause_before_the_words_is_not_ducked(staged):
-    late = Footage(np.pad(SPEECH, (SAMPLE_RATE, 0)))
+    late = DecodedClip(np.pad(SPEECH, (SAMPLE_RATE, 0)))
     library = Library(Sounds({"call": Line()}, loops=[Loop(tone)]), {"call": late})
     mixer = Mixer(staged(3, [call(0)]), library, voices=False)
     assert rms(mixer.window(62, 80)) < 0.4 * rms(mixer.window(20, 50))

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from beats.clock import RATE
-from beats.errors import UnknownNameError, mistake
+from beats.errors import UnknownNameError, authoring_error
 from beats.story.tracks.track import Track
 
 if TYPE_CHECKING:
@@ -48,7 +48,7 @@ def animate(target: Any, /, *, in_seconds: bool = False, **tracks: Track | Calla
     that is one is asked as the beat begins. A target that is None or a removed `NodePath` is passed over.
     """
     if not tracks or not all(isinstance(track, Track) or callable(track) for track in tracks.values()):
-        raise mistake("animate() takes tracks, each named for what it sets.", FORM)
+        raise authoring_error("animate() takes tracks, each named for what it sets.", FORM)
 
     def show(run: Run, target: Any, u: float, seconds: float) -> None:
         for name, given in tracks.items():
@@ -58,7 +58,9 @@ def animate(target: Any, /, *, in_seconds: bool = False, **tracks: Track | Calla
             try:
                 (_assign_rows if isinstance(target, list | tuple) else _assign)(target, name, value)
             except TypeError as error:
-                raise mistake(f"set_{name} does not take values of shape {value.shape}: {error}", FORM) from error
+                raise authoring_error(
+                    f"set_{name} does not take values of shape {value.shape}: {error}", FORM
+                ) from error
 
     return Motion(target, show)
 
@@ -71,7 +73,7 @@ def pose(actor: Any, animation: str, *, loop: bool = False, through: Track | Non
     The track `through` retimes it, from u to the share of the animation.
     """
     if loop and through is not None:
-        raise mistake("A loop runs at the animation's own rate.", "loop=True or through=Track(...), not both")
+        raise authoring_error("A loop runs at the animation's own rate.", "loop=True or through=Track(...), not both")
 
     def show(run: Run, actor: Any, u: float, seconds: float) -> None:
         controls = actor.get_anim_controls(animation)  # one for each part and level of detail
@@ -101,7 +103,7 @@ def _made_on_entry(run: Run, make: Callable[[Run], Track]) -> Track:
     if key not in run.memo:
         run.memo[key] = make(run)
     if not isinstance(run.memo[key], Track):
-        raise mistake(f"A function given to animate() returned {run.memo[key]!r}, not a track.", FORM)
+        raise authoring_error(f"A function given to animate() returned {run.memo[key]!r}, not a track.", FORM)
     return run.memo[key]
 
 
@@ -118,12 +120,14 @@ def _assign(target: Any, name: str, value: Any) -> None:
 
 def _assign_rows(targets: Sequence[Any], name: str, rows: Any) -> None:
     if rows.shape[:1] != (len(targets),):
-        raise mistake(f"{len(targets)} targets were given values of shape {rows.shape}.", "Track([keys, keys, ...])")
+        raise authoring_error(
+            f"{len(targets)} targets were given values of shape {rows.shape}.", "Track([keys, keys, ...])"
+        )
     if not all(targets):  # None and a removed NodePath are false
         targets, rows = list(filter(None, targets)), rows[list(map(bool, targets))]
     if not targets:
         return
     if (setter := getattr(type(targets[0]), f"set_{name}", None)) is None:
-        raise mistake(f"The targets in a list need a method set_{name}.", "animate(node_paths, pos=crowd)")
+        raise authoring_error(f"The targets in a list need a method set_{name}.", "animate(node_paths, pos=crowd)")
     columns = [column.data for column in rows.reshape(len(targets), -1).T]
     deque(map(setter, targets, *columns), maxlen=0)  # a loop that stays in C

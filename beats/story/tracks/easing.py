@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
+from beats.arrays import Array
 from beats.errors import UnknownNameError
-from beats.takes.channels import Array
 
 Easing = Callable[[Array], Array]
 Ease = str | Easing

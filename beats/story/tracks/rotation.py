@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from beats.errors import mistake
+from beats.arrays import Array
+from beats.errors import authoring_error
 from beats.story.tracks.track import Track
-from beats.takes.channels import Array
 
 
 class Rotation(Track):
@@ -16,7 +16,9 @@ class Rotation(Track):
     def _fit(self, times: Array, values: Array, following: Array) -> Array:
         """Each move is an arc of a great circle: its first quaternion, the one a quarter-circle on, and its angle."""
         if self._value_shape[-1:] != (3,):
-            raise mistake("A rotation's values are heading, pitch and roll.", "Rotation({0: (0, 0, 0), 1: (90, 0, 0)})")
+            raise authoring_error(
+                "A rotation's values are heading, pitch and roll.", "Rotation({0: (0, 0, 0), 1: (90, 0, 0)})"
+            )
         start = _quaternion(values.reshape(len(times), -1, 3))
         cosine = (start * start[following]).sum(axis=-1, keepdims=True)
         across = (start[following] - start * cosine) * np.where(cosine < 0, -1, 1)

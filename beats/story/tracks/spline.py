@@ -5,9 +5,9 @@ from typing import Literal
 
 import numpy as np
 
-from beats.errors import mistake
+from beats.arrays import Array
+from beats.errors import authoring_error
 from beats.story.tracks.track import Keys, Track
-from beats.takes.channels import Array
 
 RESTS = {"linear": (False, False), "in": (True, False), "out": (False, True), "in_out": (True, True)}  # start, end
 
@@ -28,7 +28,9 @@ class Spline(Track):
         loop: bool = False,
     ) -> None:
         if not isinstance(ease, str) or ease not in RESTS:
-            raise mistake(f"A spline eases only its two ends, so not by {ease!r}.", 'ease="in", "out" or "in_out"')
+            raise authoring_error(
+                f"A spline eases only its two ends, so not by {ease!r}.", 'ease="in", "out" or "in_out"'
+            )
         self._rests = RESTS[ease]
         super().__init__(keys, loop=loop)
 

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from beats.errors import mistake
+from beats.arrays import Array
+from beats.errors import authoring_error
 from beats.story.tracks.easing import Ease, easing_of
-from beats.takes.channels import Array
 
 Keys = Mapping[Any, Any]  # a time to a number, a vector or an array
 FORM = "Track({0: (0, 0, 9), 0.5: (0, 4, 2), 1: (0, 5, 0)}), or a list of such mappings for a crowd"
@@ -55,7 +55,7 @@ class Track:
         if self.loop:
             when = self._starts + (when - self._starts) % np.maximum(self._ends - self._starts, np.finfo(float).tiny)
         if np.count_nonzero(np.isnan(when)):
-            raise mistake(f"A track cannot be read at {time!r}.", "track.at(0.5)")
+            raise authoring_error(f"A track cannot be read at {time!r}.", "track.at(0.5)")
         on_line = np.minimum(np.maximum(when, self._starts), self._ends) + self._offsets
         number = np.interp(on_line.ravel(), self._line, self._numbers)
         move = number.astype(np.intp)
@@ -83,15 +83,17 @@ def _flattened(keys: Keys | Sequence[Keys]) -> tuple[Array, Array, Array]:
     """Every actor's times in order, their values, and how many each actor has."""
     actors = [keys] if isinstance(keys, Mapping) or not isinstance(keys, Sequence) else keys
     if not actors or not all(isinstance(each, Mapping) and each for each in actors):
-        raise mistake("A track maps one or more times to values.", FORM)
+        raise authoring_error("A track maps one or more times to values.", FORM)
     try:
         ordered = [sorted(each) for each in actors]
         times = np.array([time for each in ordered for time in each], float)
         values = np.array([each[time] for each, order in zip(actors, ordered, strict=True) for time in order], float)
     except (TypeError, ValueError):
-        raise mistake("A track's times are numbers, and its values numbers or vectors of one size.", FORM) from None
+        raise authoring_error(
+            "A track's times are numbers, and its values numbers or vectors of one size.", FORM
+        ) from None
     if times.ndim != 1 or not values.size or not (np.isfinite(times).all() and np.isfinite(values).all()):
-        raise mistake("A track's times and values must be finite numbers.", FORM)
+        raise authoring_error("A track's times and values must be finite numbers.", FORM)
     return times, values, np.array([len(each) for each in actors])
 
 
@@ -100,7 +102,7 @@ def _eases_by_move(ease: Ease | Sequence[Ease], counts: Array) -> tuple[list[Any
     if isinstance(ease, str) or not isinstance(ease, Sequence):
         return [easing_of(ease)], np.zeros(counts.sum(), np.int8)
     if not ease or (counts != len(ease) + 1).any():
-        raise mistake(
+        raise authoring_error(
             f"There are {len(ease)} easings for {counts[np.argmax(counts != len(ease) + 1)]} keys.",
             'one for each move: Track({0: 1, 0.5: 3, 1: 2}, ease=["in", "out"])',
         )

@@ -16,7 +16,7 @@ from director.stage.objects.batch import set_copies
 from director.stage.render.passes import unculled
 from director.stage.render.shaders import load_shader
 from director.stage.render.textures import Table
-from director.stage.render.viewpoint import Vector, View
+from director.stage.render.viewpoint import Vector, Viewpoint
 from director.stage.shapes import quads
 
 Align = Literal["left", "centre", "right"]
@@ -36,7 +36,7 @@ class Canvas:
         self.root = parent.attach_new_node("canvas")
         self.root.set_transparency(TransparencyAttrib.M_alpha)
         self.root.set_bin("fixed", order + 1)
-        self.view = View((0, 0, 0), (0, 0, 0))
+        self.view = Viewpoint((0, 0, 0), (0, 0, 0))
         self.width, self.height, self._pixels = NARROWEST, HEIGHT, 1.0
         self._table = Table()
         self._rows: list[tuple[float, ...]] = []

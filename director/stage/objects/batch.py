@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from panda3d.core import NodePath, Texture
 
-from beats.takes.channels import Array
+from beats.arrays import Array
 from director.stage.mesh import Mesh
 from director.stage.render.textures import Table, clouds
 

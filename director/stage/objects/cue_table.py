@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from beats import Cue, Moment, Take
-from beats.takes.channels import GAME_TIME, Array
+from beats.arrays import Array
+from beats.takes.channels import GAME_TIME
 
 
 class CueTable:

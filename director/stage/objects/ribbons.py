@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from beats import UnknownNameError
-from beats.takes.channels import Array
+from beats.arrays import Array
 from director.stage.colour import Colour, rgba
 from director.stage.render.textures import Table
 from director.stage.shapes import quads

@@ -7,7 +7,7 @@ from panda3d.core import PTA_LVecBase4f
 
 from director.stage.colour import linear, rgba
 from director.stage.render.daylight import Daylight
-from director.stage.render.viewpoint import View
+from director.stage.render.viewpoint import Viewpoint
 
 ROWS = 18
 MOST_FLASHES = 2
@@ -39,7 +39,7 @@ class FrameInputs:
             (*np.cross(sun, across) / (core * squash), 1 / (2 * light.shadow_reach)),
         ]
 
-    def set_view(self, view: View, time: float, size: tuple[int, int], flashes: list[Flash]) -> None:
+    def set_view(self, view: Viewpoint, time: float, size: tuple[int, int], flashes: list[Flash]) -> None:
         (x, y, z), (right, forward, up) = view.eye, view.axes
         lead = min(view.focus or SHADOW_LEAD, SHADOW_LEAD) / 2
         brightest = sorted(flashes, key=lambda flash: -flash[3] * sum(flash[4:]))[:MOST_FLASHES]

@@ -18,7 +18,7 @@ from panda3d.core import (
 from director.stage.errors import StageError
 from director.stage.render.quality import Quality
 from director.stage.render.shaders import load_shader
-from director.stage.render.viewpoint import View
+from director.stage.render.viewpoint import Viewpoint
 
 NEAR, FAR = 0.4, 16000.0  # m
 BLOOM_SHRINK = 5  # pixels to a bloom texel
@@ -74,7 +74,7 @@ class Passes:
         """The lens, and each buffer after the shadows' and the world's."""
         return len(self._buffers) - 1
 
-    def aim(self, view: View, aspect: float) -> None:
+    def aim(self, view: Viewpoint, aspect: float) -> None:
         self._camera.set_pos_hpr(*view.eye, *view.hpr)
         self._lens.set_film_size(2 * view.spread * aspect, 2 * view.spread)
         self._lens.set_focal_length(1.0)

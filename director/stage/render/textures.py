@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 from panda3d.core import GeomEnums, SamplerState, Texture
 
-from beats.takes.channels import Array
+from beats.arrays import Array
 
 
 def texture_of(*channels: Array | float, repeat: bool = True) -> Texture:

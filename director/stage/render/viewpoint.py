@@ -9,7 +9,7 @@ import numpy as np
 from panda3d.core import LQuaterniond, LVector3d
 
 from beats import Moment, Take, UnknownNameError
-from beats.takes.channels import Array
+from beats.arrays import Array
 from director.camera.view import DEFAULT_FOV
 from director.stage.errors import StageError
 
@@ -21,7 +21,7 @@ OVERVIEW_MARGIN = 5.0  # m about the outermost actor
 
 
 @dataclass(frozen=True, eq=False)
-class View:
+class Viewpoint:
     position: Vector
     hpr: Vector
     fov: float = DEFAULT_FOV
@@ -76,7 +76,7 @@ def actor_names(take: Take) -> list[str]:
     return [name for name in names if name not in cameras and take.rows(f"{name}.position", 0, 1).shape[-1] == 3]
 
 
-def view_of(moment: Moment, camera: str = "player", look: tuple[float, float] = (0.0, 0.0)) -> View:
+def view_of(moment: Moment, camera: str = "player", look: tuple[float, float] = (0.0, 0.0)) -> Viewpoint:
     """The view through `camera`, swung `look` degrees left and up about its pivot."""
     prefix = PLAYER_CAMERA if camera == "player" else camera
     if not _is_posed(moment.take, prefix):
@@ -92,14 +92,14 @@ def view_of(moment: Moment, camera: str = "player", look: tuple[float, float] = 
     fov, focus = moment.get(f"{prefix}.fov", DEFAULT_FOV), moment.get(f"{prefix}.focus", 0.0)
     if not math.isfinite(sum((*position, *hpr, fov))):
         raise StageError(f"The camera {camera!r} is not finite at tick {moment.tick}: {position}, {hpr}, fov {fov}.")
-    return View(position, hpr, float(fov), float(focus))
+    return Viewpoint(position, hpr, float(fov), float(focus))
 
 
 def _is_posed(take: Take, name: str) -> bool:
     return f"{name}.position" in take and f"{name}.hpr" in take
 
 
-def _overview(moment: Moment) -> View:
+def _overview(moment: Moment) -> Viewpoint:
     """For a scene with no camera: far enough back to hold every actor."""
     places = [moment[f"{name}.position"].reshape(-1, 3) for name in actor_names(moment.take)]
     points = np.concatenate([*places, np.empty((0, 3))])
@@ -107,4 +107,4 @@ def _overview(moment: Moment) -> View:
     points = points[is_somewhere] if is_somewhere.any() else np.zeros((1, 3))
     low, high = points.min(axis=0), points.max(axis=0)
     distance = (math.dist(low, high) / 2 + OVERVIEW_MARGIN) / math.sin(math.radians(DEFAULT_FOV) / 2)
-    return View((low + high) / 2 - np.array(turn_of(OVERVIEW_HPR).get_forward()) * distance, OVERVIEW_HPR)
+    return Viewpoint((low + high) / 2 - np.array(turn_of(OVERVIEW_HPR).get_forward()) * distance, OVERVIEW_HPR)

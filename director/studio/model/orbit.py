@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from beats import Moment
-from beats.takes.channels import Array
+from beats.arrays import Array
 from director.camera.view import DEFAULT_FOV
-from director.stage import View
+from director.stage import Viewpoint
 from director.stage.render.viewpoint import STEEPEST_LOOK, actor_names, turn_of
 
 TURN = 0.3  # degrees a pixel
@@ -24,7 +24,7 @@ class Orbit:
     offset: Array = field(default_factory=lambda: np.zeros(3))  # of its pivot from the anchor
 
     @classmethod
-    def about(cls, anchor: str | None, moment: Moment, view: View) -> "Orbit":
+    def about(cls, anchor: str | None, moment: Moment, view: Viewpoint) -> "Orbit":
         """From where `view` is, turned to face `anchor`."""
         x, y, z = cls(anchor).pivot(moment) - view.eye
         heading, pitch = math.degrees(math.atan2(-x, y)), math.degrees(math.atan2(z, math.hypot(x, y)))
@@ -33,9 +33,9 @@ class Orbit:
     def pivot(self, moment: Moment) -> Array:
         return np.reshape(moment.get(f"{self.anchor}.position", np.zeros(3)), (-1, 3)).mean(axis=0) + self.offset
 
-    def view(self, moment: Moment) -> View:
+    def view(self, moment: Moment) -> Viewpoint:
         hpr = self.heading, self.pitch, 0.0
-        return View(self.pivot(moment) - np.array(turn_of(hpr).get_forward()) * self.distance, hpr)
+        return Viewpoint(self.pivot(moment) - np.array(turn_of(hpr).get_forward()) * self.distance, hpr)
 
     def turn(self, right: float, down: float) -> None:
         """By pixels."""

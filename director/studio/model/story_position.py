@@ -7,7 +7,7 @@ from beats.records import BeatSpan
 
 
 @dataclass(frozen=True)
-class Place:
+class StoryPosition:
     tick: float  # where it was, for when the beat is gone
     run: int = 0
     sequence: str | None = None
@@ -18,7 +18,7 @@ class Place:
     is_cut_short: bool = False
 
     @classmethod
-    def of(cls, take: Take, tick: float, *, is_an_end: bool = False) -> "Place":
+    def of(cls, take: Take, tick: float, *, is_an_end: bool = False) -> "StoryPosition":
         """On the line between two beats it belongs to the later one, unless it `is_an_end` of a range."""
         begun = [
             (index, beat)

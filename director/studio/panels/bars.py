@@ -39,12 +39,12 @@ def draw_toolbar(studio: Studio, box: Box, picture: Box) -> None:
 
 
 def _draw_tuning(studio: Studio) -> None:
-    retuner, take = studio.retuner, studio.source.take
+    reloader, take = studio.reloader, studio.source.take
     imgui.align_text_to_frame_padding()
     text(take.scene)
     beside(1.2)
     imgui.begin_disabled(studio.source.is_take)
-    seed = take.seed if retuner.wanted.seed is None else retuner.wanted.seed
+    seed = take.seed if reloader.wanted.seed is None else reloader.wanted.seed
     typed = entry("Seed", str(seed), 3.6).strip()
     hint("A saved take is not simulated again." if studio.source.is_take else "Type a number and press Enter")
     if imgui.is_item_deactivated_after_edit():
@@ -52,16 +52,16 @@ def _draw_tuning(studio: Studio) -> None:
     for icon, step in ((icons.ICON_FA_CARET_LEFT, -1), (icons.ICON_FA_CARET_RIGHT, 1)):
         beside()
         if button(icon, "Next seed" if step > 0 else "Previous seed", width=1.6) and 0 <= seed + step <= LARGEST_SEED:
-            retuner.change(seed=seed + step)
+            reloader.change(seed=seed + step)
     beside(1.0)
-    flying = (retuner.is_busy and retuner.wanted.pilot) or take.log.pilot or BY_HAND
+    flying = (reloader.is_busy and reloader.wanted.pilot) or take.log.pilot or BY_HAND
     if (pilot := choice("Pilot", flying, list(studio.source.scene.pilots), 7)) != flying:
-        retuner.change(pilot=pilot)
+        reloader.change(pilot=pilot)
     imgui.end_disabled()
-    if retuner.is_flown:
+    if reloader.is_flown:
         beside(0.4)
         if button(f"{icons.ICON_FA_ROTATE_LEFT}###drop", "Drop what you flew", width=SQUARE):
-            retuner.change()
+            reloader.change()
 
 
 def _draw_cameras(studio: Studio) -> None:

@@ -15,7 +15,7 @@ from director.source import Source
 from director.stage.render.quality import LEVELS
 from director.studio.model.transport import Transport
 from director.studio.reload.jobs import Packed, export_take
-from director.studio.reload.worker import Child, Failure
+from director.studio.reload.worker import Failure, WorkerProcess
 from director.studio.ui import theme
 from director.studio.ui.widgets import button, choice, em, entry, font, text
 
@@ -45,7 +45,7 @@ class Exporter:
         self.progress: float | None = None  # None while no export is going
         self.outcome = ""
         self.failure: str | None = None
-        self._child: Child | None = None
+        self._child: WorkerProcess | None = None
         self._is_wanted = False
         self._refusal = self._suggested = ""
 
@@ -146,5 +146,5 @@ class Exporter:
         )
 
     def _start(self, source: Source, request: Request | Path) -> None:
-        self._child, self.progress, self.outcome = Child(), 0.0, ""
+        self._child, self.progress, self.outcome = WorkerProcess(), 0.0, ""
         self._child.start(export_take, replace(source), Packed.of(source.take), request)

@@ -9,8 +9,8 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
 from beats import RATE, Cue
+from beats.arrays import Array
 from beats.records import BeatSpan, RunRecord, cues_between
-from beats.takes.channels import Array
 from director.export.thumbnails import is_event
 from director.studio.model.lanes import Bar, Lane, Lanes, bounds_of
 from director.studio.model.zoom import STEPS, Zoom, clock

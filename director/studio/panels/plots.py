@@ -7,7 +7,7 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
 from beats import RATE, Moment, Take
-from beats.takes.channels import Array
+from beats.arrays import Array
 from director.studio.overlays import Plot, lone_actors
 from director.studio.ui import theme
 from director.studio.ui.widgets import Box, button, clipped, em, fill, font, heading, text_width, upright, write

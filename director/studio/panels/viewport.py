@@ -7,7 +7,7 @@ import numpy as np
 from imgui_bundle import imgui
 
 from beats import Moment, Take
-from director.stage import Stage, View, camera_names
+from director.stage import Stage, Viewpoint, camera_names
 from director.stage.colour import rgba
 from director.stage.render.viewpoint import view_of
 from director.studio.model.orbit import Orbit, likeliest_anchor
@@ -101,7 +101,7 @@ class Viewport:
         spots = ((stage.project(np.reshape(stroke.points, (-1, 3))[0]), stroke) for stroke in strokes if stroke.label)
         self._labels = [(spot, stroke) for spot, stroke in spots if spot]
 
-    def _view(self, moment: Moment) -> View:
+    def _view(self, moment: Moment) -> Viewpoint:
         return self.orbit.view(moment) if self.camera == ORBIT else view_of(moment, self.camera)
 
     def _obey_mouse(self, moment: Moment) -> None:

@@ -11,16 +11,16 @@ from director.source import Source
 from director.studio.overlays import additions_of
 from director.studio.reload.jobs import Judged, Packed, judge_take, retake
 from director.studio.reload.sources import Watcher, forget_scene_modules, may_change, scene_modules
-from director.studio.reload.worker import Child, Failure, in_a_thread
+from director.studio.reload.worker import Failure, WorkerProcess, in_a_thread
 
 
 @dataclass(frozen=True)
-class Retuned:
+class Reloaded:
     source: Source
     has_new_look: bool
 
 
-class Retuner:
+class HotReloader:
     """Call `poll` once a frame. `source` is always the last good one, with its scene, library and take loaded."""
 
     def __init__(self, source: Source) -> None:
@@ -32,9 +32,9 @@ class Retuner:
         self.is_flown = False
         self._opened = source.take if source.is_take else None
         self._saved: set[Path] = set()  # since the last good take
-        self._loading: Future[Retuned] | None = None
-        self._child = Child()
-        self._spare: Child | None = None  # started ahead of the next job
+        self._loading: Future[Reloaded] | None = None
+        self._child = WorkerProcess()
+        self._spare: WorkerProcess | None = None  # started ahead of the next job
         self._modules = scene_modules()
         self._watcher = Watcher(self._files())
         self._child.start(judge_take, replace(source), Packed.of(source.take))
@@ -50,7 +50,7 @@ class Retuner:
         self.wanted, self._loading = replace(self.source), None
         self._start(judge_take, replace(self.source), Packed.of(take))
 
-    def poll(self) -> Retuned | None:
+    def poll(self) -> Reloaded | None:
         """The new source, in the frame in which it is ready."""
         if saved := self._watcher.saved():
             self._saved |= saved
@@ -68,7 +68,7 @@ class Retuner:
                 self._load(message)
                 break
         if self._child.is_finished and self._spare is None:  # not sooner, since it would take a core from the job
-            self._spare = Child()
+            self._spare = WorkerProcess()
         return None
 
     def close(self) -> None:
@@ -86,7 +86,7 @@ class Retuner:
 
     def _start(self, job: Any, *arguments: object) -> None:
         self._child.cancel()
-        self._child, self._spare = self._spare or Child(), None
+        self._child, self._spare = self._spare or WorkerProcess(), None
         self._child.start(job, *arguments)
 
     @property
@@ -98,18 +98,18 @@ class Retuner:
         old, wanted, is_edited = self.source, self.wanted, bool(self._saved)
         has_new_sounds, has_new_look = self._has_new_sounds, may_change(old.scene.look, self._saved, self._modules)
 
-        def load() -> Retuned:
+        def load() -> Reloaded:
             if is_edited:
                 forget_scene_modules()
             fresh = wanted.with_take(packed.unpacked())
             fresh.library = fresh.library if has_new_sounds else old.library
             fresh.scene.load("look")
             additions_of(fresh.scene)
-            return Retuned(fresh, has_new_look)
+            return Reloaded(fresh, has_new_look)
 
         self._loading = in_a_thread(load)
 
-    def _adopt(self, loading: Future[Retuned]) -> Retuned | None:
+    def _adopt(self, loading: Future[Reloaded]) -> Reloaded | None:
         self._loading, self.is_busy = None, False
         if error := loading.exception():
             self.problem = describe_failure(error)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from beats import Take, Verdict, replay, save_take
-from beats.takes.channels import Array
+from beats.arrays import Array
 from beats.takes.take import Log
 from beats.testing.criteria import Criterion
 from beats.tracebacks import describe_failure

@@ -30,7 +30,7 @@ class Failure:
     files: Collection[Path] = ()  # the author's, in which to mend it
 
 
-class Child:
+class WorkerProcess:
     """Starts at once and imports the engine, so that it is ready when `start` gives it its one job."""
 
     def __init__(self) -> None:

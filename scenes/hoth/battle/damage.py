@@ -40,7 +40,7 @@ def go_down(world: World, sequencer: Sequencer, craft: Craft) -> None:
     flight.steer(DEATH_SPIRAL * craft.barrel, -1.0, flight.airframe.cruise, sequencer.dt)
     x, y, z = flight.position
     ground = world.ground(flight.position)
-    if z <= ground or any(slot.walker.way_out(flight.position, 0.0) for slot in world.present):
+    if z <= ground or any(slot.walker.depenetrate(flight.position, 0.0) for slot in world.present):
         craft.state, flight.position = CraftState.ABSENT, (x, y, max(z, ground))
         sequencer.emit("crash", actor=craft.name, position=flight.position)
 

@@ -69,7 +69,7 @@ def _collide(world: World, sequencer: Sequencer) -> None:
     flight, radius = player.flight, player.flight.airframe.radius
     position = flight.position
     for slot in world.present:
-        if (out := slot.walker.way_out(position, radius)) is not None:
+        if (out := slot.walker.depenetrate(position, radius)) is not None:
             if collapse.TOPPLING < slot.walker.fall < CRUSHES_UNTIL:
                 damage.hurt(world, sequencer, player, 1.0, "crush", slot.centre)
             else:

@@ -37,13 +37,13 @@ def _in_the_open(world: World, pivot: Point, eye: Point) -> Point:
             continue
         # The arm shortens to keep a walker from coming between lens and craft.
         arm = between(pivot, eye)
-        eye = along(pivot, arm, min(walker.first_touch(pivot, arm, is_marching=False), 1.0))
+        eye = along(pivot, arm, min(walker.raycast(pivot, arm, is_marching=False), 1.0))
         for _ in range(WAYS_OUT):
-            if (out := walker.way_out(eye, WALKER_ROOM)) is None:
+            if (out := walker.depenetrate(eye, WALKER_ROOM)) is None:
                 break
             eye = _above_snow(world, along(eye, out, 1.05))
         else:  # wedged between two parts, or between one and the snow
-            while walker.way_out(eye, WALKER_ROOM) is not None:
+            while walker.depenetrate(eye, WALKER_ROOM) is not None:
                 eye = along(eye, (0.0, 0.0, 1.0), WALKER_ROOM / 2)
     return eye
 

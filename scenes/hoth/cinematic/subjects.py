@@ -7,7 +7,7 @@ from actors.geometry import bearing, clamp
 from actors.walker.collapse import CHIN_DOWN, TOPPLING
 from beats import RATE, Moment, Take
 from director.camera import Shake, Subject
-from director.camera.view import mixed
+from director.camera.view import lerp
 from scenes.hoth.setting import Setting
 
 Finder = Callable[[Moment], Subject]
@@ -66,7 +66,7 @@ def falling(name: str, standing: Finder, fallen: Finder) -> Finder:
 def between(first: Finder, second: Finder, share: float) -> Finder:
     def find(moment: Moment) -> Subject:
         start, end = first(moment), second(moment)
-        return start._replace(position=mixed(start.position, end.position, share))
+        return start._replace(position=lerp(start.position, end.position, share))
 
     return find
 

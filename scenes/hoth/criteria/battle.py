@@ -6,7 +6,7 @@ import numpy as np
 
 from actors.geometry import lengths, short_way
 from beats import RATE, Criteria, Expectation
-from scenes.hoth.criteria.seen import count_of, height, room_from_walkers, stretches
+from scenes.hoth.criteria.measurements import count_of, height, room_from_walkers, stretches
 from scenes.hoth.setting import WALKERS, WINGMEN, CraftState, Setting, WalkerState
 
 criteria = Criteria()

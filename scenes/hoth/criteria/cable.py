@@ -6,7 +6,7 @@ from actors.geometry import Array, lengths
 from actors.walker.cable import SPAN_POINTS
 from actors.walker.skeleton import bone_distances
 from beats import RATE, Criteria, Expectation
-from scenes.hoth.criteria.seen import Seen, Ticks
+from scenes.hoth.criteria.measurements import RunMeasurements, Ticks
 from scenes.hoth.setting import WalkerState
 
 criteria = Criteria()
@@ -16,13 +16,13 @@ FALLS_AWAY = 2 * RATE  # ticks after an abort
 
 @criteria.each_run()
 def the_cable_never_enters_a_leg(run: Expectation) -> None:
-    seen = Seen(run)
+    seen = RunMeasurements(run)
     _require_outside_the_legs(run, seen, slice(seen.cue("harpoon_fire").tick, seen.record.end))
 
 
 @criteria.each_run("aborted")
 def a_lost_cable_falls_away_clear_of_the_legs(run: Expectation) -> None:
-    seen, fired = Seen(run), run.cue("harpoon_fire").cues
+    seen, fired = RunMeasurements(run), run.cue("harpoon_fire").cues
     gone = seen.record.end + FALLS_AWAY
     if fired and gone < run.take.ticks:
         is_out = run.take["cable.walker"][seen.record.end : gone + 1] > 0
@@ -35,7 +35,7 @@ def a_lost_cable_falls_away_clear_of_the_legs(run: Expectation) -> None:
 
 @criteria.each_run()
 def the_cable_leaves_the_tail_and_banks_a_strand_a_lap(run: Expectation) -> None:
-    seen, take = Seen(run), run.take
+    seen, take = RunMeasurements(run), run.take
     towing, tight = slice(seen.cue("harpoon_fire").tick, seen.cue("cable_release").tick), seen.cue("cable_tight").tick
     points = take.rows("cable.points", towing.start, towing.stop + 1)
     from_the_tail = lengths(points[:-1, -1] - seen.tail_mount(towing))
@@ -52,14 +52,14 @@ def the_cable_leaves_the_tail_and_banks_a_strand_a_lap(run: Expectation) -> None
 
 @criteria.each_run()
 def the_cable_stays_on_the_wreck(run: Expectation) -> None:
-    seen = Seen(run)
+    seen = RunMeasurements(run)
     after = slice(seen.cue("fireball").tick, None)
     lies = np.logical_and.accumulate(seen.of_target("state")[after] == WalkerState.WRECK)
     legs = np.abs(seen.of_target("wraps")[after][lies])
     run.measured("the legs that it is round", legs, at=after.start).at_least(16)
 
 
-def _require_outside_the_legs(run: Expectation, seen: Seen, ticks: Ticks) -> Array:
+def _require_outside_the_legs(run: Expectation, seen: RunMeasurements, ticks: Ticks) -> Array:
     points, joints = run.take.rows("cable.points", ticks.start, ticks.stop), seen.of_target("joints")[ticks]
     room = bone_distances(joints, points).min(axis=(1, 2))
     run.measured("the cable from a leg", room - seen.setting.walker.leg_radius, "m", at=ticks.start).at_least(0)

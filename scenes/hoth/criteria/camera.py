@@ -4,7 +4,7 @@ import numpy as np
 
 from actors.geometry import Array, lengths, short_way
 from beats import RATE, Criteria, Expectation, Take
-from scenes.hoth.criteria.seen import Seen, height, room_from_walkers, stretches
+from scenes.hoth.criteria.measurements import RunMeasurements, height, room_from_walkers, stretches
 
 criteria = Criteria()
 
@@ -34,7 +34,7 @@ def the_bias_is_small_slow_and_gives_way(game: Expectation) -> None:
 
 @criteria.each_run()
 def the_bias_leans_toward_the_subject_and_leaves_the_laps_alone(run: Expectation) -> None:
-    seen, take = Seen(run), run.take
+    seen, take = RunMeasurements(run), run.take
     bias, circuits, falling = take["camera.bias"], seen.during("circuits"), seen.during("bind", "kill_shot")
     free = slice(circuits.start + round(1.5 * RATE), circuits.stop)
     run.measured("the bias in the laps", bias[free], "°", at=free.start).within(-0.1, 0.1)
@@ -50,7 +50,7 @@ def the_bias_leans_toward_the_subject_and_leaves_the_laps_alone(run: Expectation
 
 @criteria.each_run()
 def the_focus_is_on_the_walker_when_it_trips(run: Expectation) -> None:
-    seen = Seen(run)
+    seen = RunMeasurements(run)
     tick = seen.during("failed_stride").start
     share = run.take["camera.focus"][tick] / lengths(seen.of_target("hull")[tick] - run.take["camera.position"][tick])
     run.measured("the focus over the walker's distance", share, at=tick).within(0.9, 1.1)

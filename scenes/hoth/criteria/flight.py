@@ -6,7 +6,7 @@ from actors.aircraft.paths import running_mean
 from actors.geometry import lengths
 from actors.walker.build import FORELEGS, HIND_LEFT, HIND_RIGHT, KNEE
 from beats import RATE, Criteria, Expectation, Take, expect
-from scenes.hoth.criteria.seen import Seen, bolts_by, degrees_between, height, room_from_walkers
+from scenes.hoth.criteria.measurements import RunMeasurements, bolts_by, degrees_between, height, room_from_walkers
 
 criteria = Criteria()
 
@@ -15,7 +15,7 @@ REJOINS_IN = 45.0  # s
 
 @criteria.each_run()
 def the_runner_keeps_its_limits(run: Expectation) -> None:
-    seen = Seen(run)
+    seen = RunMeasurements(run)
     flying, sphere = seen.during("answer", "kill_shot"), seen.setting.speeder.radius
     at, load, position = flying.start, seen.loads(flying), seen.of_runner("position")
     run.measured("lateral load over 2 s", running_mean(load.lateral, 2 * RATE), "m/s²", at=at + RATE).at_most(75)
@@ -29,7 +29,7 @@ def the_runner_keeps_its_limits(run: Expectation) -> None:
 
 @criteria.each_run()
 def the_runner_dashes_and_drops_to_the_deck(run: Expectation) -> None:
-    seen = Seen(run)
+    seen = RunMeasurements(run)
     answer = seen.during("answer")
     run.measured("the answer's top speed", seen.loads(answer).speed.max(), "m/s", at=answer.start).at_least(45)
     run.measured("the height at its end", seen.path[answer.stop, 2], "m", at=answer.stop).at_most(6)
@@ -37,12 +37,12 @@ def the_runner_dashes_and_drops_to_the_deck(run: Expectation) -> None:
 
 @criteria.in_most_runs(0.95)
 def most_runs_thread_the_legs(run: Expectation) -> bool:
-    return Seen(run).crossing() is not None
+    return RunMeasurements(run).crossing() is not None
 
 
 @criteria.each_run()
 def the_thread_goes_between_the_legs_while_the_far_hind_foot_is_down(run: Expectation) -> None:
-    seen = Seen(run)
+    seen = RunMeasurements(run)
     crossing, bite = seen.crossing(), seen.cue("harpoon_bite").tick
     if crossing is None:
         return
@@ -58,7 +58,7 @@ def the_thread_goes_between_the_legs_while_the_far_hind_foot_is_down(run: Expect
 
 @criteria.each_run()
 def the_harpoon_fires_backward_from_the_tail(run: Expectation) -> None:
-    seen = Seen(run)
+    seen = RunMeasurements(run)
     fire, (leg, miss) = seen.cue("harpoon_fire"), seen.bitten_leg()
     start, bite = seen.take["cable.tail"][fire.tick], np.array(seen.cue("harpoon_bite")["position"])
     starts = lengths(np.array([start, fire["position"]]) - seen.tail_mount(fire.tick)).max()
@@ -71,7 +71,7 @@ def the_harpoon_fires_backward_from_the_tail(run: Expectation) -> None:
 
 @criteria.each_run()
 def the_runner_circles_through_the_bind_then_breaks_out_and_up(run: Expectation) -> None:
-    seen = Seen(run)
+    seen = RunMeasurements(run)
     bind, falling = seen.during("bind"), seen.during("failed_stride", "collapse")
     run.measured("the radius in the bind", seen.radius[bind], "m", at=bind.start).within(12.5, 17.5)
     run.measured("the range at the chin strike", seen.radius[falling.stop], "m", at=falling.stop).at_least(30)
@@ -81,7 +81,7 @@ def the_runner_circles_through_the_bind_then_breaks_out_and_up(run: Expectation)
 
 @criteria.each_run()
 def the_runner_shoots_the_neck_and_the_fireball_follows(run: Expectation) -> None:
-    seen = Seen(run)
+    seen = RunMeasurements(run)
     strafe, fireball = seen.cue("strafe").tick, seen.cue("fireball")
     head, hull = seen.of_target("head")[strafe], seen.of_target("hull")[strafe]
     neck = head + (hull - head) * 0.1
@@ -96,7 +96,7 @@ def the_runner_shoots_the_neck_and_the_fireball_follows(run: Expectation) -> Non
 
 @criteria.each_run()
 def the_runner_rejoins_the_flight(run: Expectation) -> None:
-    seen = Seen(run)
+    seen = RunMeasurements(run)
     after = slice(seen.record.end, seen.record.end + round(REJOINS_IN * RATE))
     if after.stop < run.take.ticks and seen.of_runner("hull")[after].min() > 0:
         run.that(bolts_by(run.take, seen.runner, after), "the runner to attack again", at=after.stop)
@@ -105,4 +105,4 @@ def the_runner_rejoins_the_flight(run: Expectation) -> None:
 @criteria.rare_path
 def flank_pass(take: Take) -> int:
     runs = (expect(take).run(index) for index, run in enumerate(take.runs) if run.beat("circuits"))
-    return sum(Seen(run).crossing() is None for run in runs)
+    return sum(RunMeasurements(run).crossing() is None for run in runs)

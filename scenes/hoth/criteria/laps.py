@@ -7,7 +7,7 @@ import numpy as np
 from actors.aircraft.paths import rate_swing
 from actors.geometry import Array, short_way
 from beats import RATE, Criteria, Expectation
-from scenes.hoth.criteria.seen import Seen, Ticks
+from scenes.hoth.criteria.measurements import RunMeasurements, Ticks
 
 criteria = Criteria()
 
@@ -17,7 +17,7 @@ NEAR_MISS = (0.5, 3.0)  # m
 
 @criteria.each_run()
 def the_four_laps_close_in_and_come_down(run: Expectation) -> None:
-    seen = Seen(run)
+    seen = RunMeasurements(run)
     at = [lap.start for lap in seen.laps]
     turned = [abs(np.ptp(seen.angle(slice(lap.start, lap.stop + 1)))) for lap in seen.laps]
     run.measured("the turn in a lap", turned, "°", at=at).within(350, 370)
@@ -29,7 +29,7 @@ def the_four_laps_close_in_and_come_down(run: Expectation) -> None:
 
 @criteria.each_run()
 def the_laps_are_imperfect(run: Expectation) -> None:
-    seen = Seen(run)
+    seen = RunMeasurements(run)
     circuits, steady = seen.during("circuits"), [(_middle(seen.laps[n]), n) for n in (0, 2, 3)]
     swing = 100 * rate_swing(seen.path[circuits], 2 * RATE)
     run.measured("the swing of the angular rate", swing, "%", at=circuits.start).within(10, 15)
@@ -41,7 +41,7 @@ def the_laps_are_imperfect(run: Expectation) -> None:
 
 @criteria.whole_take()
 def no_two_runs_match(game: Expectation) -> None:
-    flown = [Seen(game.run(index)) for index, run in enumerate(game.take.runs) if run.outcome == "completed"]
+    flown = [RunMeasurements(game.run(index)) for index, run in enumerate(game.take.runs) if run.outcome == "completed"]
     for one, other in combinations(flown, 2):
         apart = np.abs(_by_angle(one) - _by_angle(other)).max()
         game.measured("the most that two runs' laps differ", apart, "m", at=other.record.start).at_least(0.1)
@@ -49,7 +49,7 @@ def no_two_runs_match(game: Expectation) -> None:
 
 @criteria.each_run()
 def lap_two_has_one_near_miss_with_a_planted_leg(run: Expectation) -> None:
-    seen = Seen(run)
+    seen = RunMeasurements(run)
     lap, cue = seen.laps[1], seen.cue("near_miss")
     room = np.where(seen.of_target("planted")[lap], seen.clearance(lap), np.inf).min(axis=1)
     nearest = lap.start + int(room.argmin())
@@ -59,7 +59,7 @@ def lap_two_has_one_near_miss_with_a_planted_leg(run: Expectation) -> None:
 
 @criteria.each_run()
 def lap_three_sags_and_catches(run: Expectation) -> None:
-    seen = Seen(run)
+    seen = RunMeasurements(run)
     lap = seen.laps[2]
     heights = seen.path[lap, 2]
     lowest = int(heights.argmin())
@@ -70,7 +70,7 @@ def lap_three_sags_and_catches(run: Expectation) -> None:
 
 @criteria.each_run()
 def the_bank_comes_from_the_path(run: Expectation) -> None:
-    seen = Seen(run)
+    seen = RunMeasurements(run)
     circuits, bank = seen.during("circuits"), seen.of_runner("hpr")[:, 2]
     steps = np.diff(seen.of_runner("position")[circuits.start - 2 : circuits.stop].astype(np.float64), axis=0)
     turn = short_way(np.diff(np.degrees(np.arctan2(steps[:, 0], steps[:, 1]))))
@@ -88,7 +88,7 @@ def _middle(lap: Ticks) -> Ticks:
     return slice(lap.start + margin, lap.stop - margin)
 
 
-def _by_angle(seen: Seen) -> Array:
+def _by_angle(seen: RunMeasurements) -> Array:
     """Radius and height, every ten degrees."""
     circuits = seen.during("circuits")
     angle = seen.angle(circuits)

@@ -4,7 +4,7 @@ import numpy as np
 
 from actors.geometry import lengths, rotations
 from beats import RATE, Criteria, Expectation, Take
-from scenes.hoth.criteria.seen import Seen, bolts_by, degrees_between
+from scenes.hoth.criteria.measurements import RunMeasurements, bolts_by, degrees_between
 from scenes.hoth.setting import CraftState, WalkerState
 
 criteria = Criteria()
@@ -14,7 +14,7 @@ FORMS_AGAIN = (7.9, 10.0)  # s after an abort
 
 @criteria.each_run("aborted")
 def only_a_ram_aborts_and_the_run_forms_again(run: Expectation) -> None:
-    seen, take = Seen(run), run.take
+    seen, take = RunMeasurements(run), run.take
     end, beat = seen.record.end, seen.record.beats[-1].name
     run.that(beat in ("answer", "thread", "circuits", "bind"), "an abort in beats 2 to 5", f"it was in {beat}", at=end)
     apart = lengths(take["player.position"][end] - seen.of_runner("position")[end])
@@ -36,7 +36,7 @@ def only_a_ram_aborts_and_the_run_forms_again(run: Expectation) -> None:
 
 @criteria.each_run()
 def no_ram_before_the_release_goes_unpunished(run: Expectation) -> None:
-    seen = Seen(run)
+    seen = RunMeasurements(run)
     towing = seen.during("answer", "bind")
     apart = lengths(run.take["player.position"] - seen.of_runner("position")) - 2 * seen.setting.speeder.radius
     ticks = towing.start + 1 + np.flatnonzero(run.take["player.state"][towing][1:] == CraftState.FLYING)
@@ -45,7 +45,7 @@ def no_ram_before_the_release_goes_unpunished(run: Expectation) -> None:
 
 @criteria.each_run(pilots=["cover"])
 def cover_keeps_the_action_in_view_with_hands_off_at_times(run: Expectation) -> None:
-    seen, take = Seen(run), run.take
+    seen, take = RunMeasurements(run), run.take
     action, to_walker = seen.during("thread", "kill_shot"), seen.of_target("hull") - take["camera.position"]
     run.measured("cover's median range", np.median(lengths(to_walker[action])), "m", at=action.start).within(60, 200)
     in_view = np.mean(degrees_between(rotations(take["camera.hpr"][action])[:, 1], to_walker[action]) < 35)
@@ -62,7 +62,7 @@ def idle_touches_nothing(game: Expectation) -> None:
 
 @criteria.each_run(pilots=["distant"])
 def distant_stays_about_300_m_away(run: Expectation) -> None:
-    seen = Seen(run)
+    seen = RunMeasurements(run)
     action = seen.during("circuits", "kill_shot")
     distance = lengths(seen.of_target("position") - run.take["player.position"])[action]
     has_room = lengths(seen.of_target("march")[action.start]) + 300 < seen.setting.field.radius  # or it is turned back
@@ -87,7 +87,7 @@ def underfoot_is_crushed(run: Expectation) -> None:
 
 @criteria.each_run(pilots=["strafer"])
 def the_strafer_strikes_only_sparks(run: Expectation) -> None:
-    seen, take = Seen(run), run.take
+    seen, take = RunMeasurements(run), run.take
     mine = {cue["number"] for cue in bolts_by(take, "player", slice(0, take.ticks))}
     hits = [cue for cue in take.cues_named("impact") if cue["number"] in mine and cue["surface"] == "armour"]
     ticks = np.array([cue.tick for cue in hits if lengths(cue["position"] - seen.of_target("hull")[cue.tick]) < 20])

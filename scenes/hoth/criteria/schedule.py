@@ -6,7 +6,7 @@ import numpy as np
 
 from actors.geometry import lengths
 from beats import RATE, Criteria, Expectation, Take
-from scenes.hoth.criteria.seen import Seen, count_of, ranges, stretches
+from scenes.hoth.criteria.measurements import RunMeasurements, count_of, ranges, stretches
 from scenes.hoth.setting import WALKERS, WINGMEN, WalkerState
 from scenes.hoth.sound.clips import CLIPS
 
@@ -73,7 +73,7 @@ def later_runs_keep_their_distance(game: Expectation) -> None:
 
 @criteria.each_run()
 def the_nearest_walker_is_cast(run: Expectation) -> None:
-    seen, recasts = Seen(run), run.cue("recast").cues
+    seen, recasts = RunMeasurements(run), run.cue("recast").cues
     first = WALKERS.index(recasts[0]["before"]["target"] if recasts else seen.target)
     start, answer = seen.record.start, seen.during("answer").start
     when_cast, at_the_answer = (ranges(run.take, ticks=tick) for tick in (start, answer))
@@ -87,7 +87,7 @@ def the_nearest_walker_is_cast(run: Expectation) -> None:
 
 @criteria.in_most_runs(0.9, pilots=["cover"])
 def flying_cover_the_player_sees_the_harpoon(run: Expectation) -> bool:
-    seen = Seen(run)
+    seen = RunMeasurements(run)
     tick = seen.cue("harpoon_fire").tick
     return bool(lengths(run.take["player.position"][tick] - seen.of_target("position")[tick]) <= WATCHING)
 

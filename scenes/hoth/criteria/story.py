@@ -3,7 +3,7 @@
 import numpy as np
 
 from beats import RATE, Criteria, Expectation
-from scenes.hoth.criteria.seen import Seen, bolts_by
+from scenes.hoth.criteria.measurements import RunMeasurements, bolts_by
 from scenes.hoth.run.roles import call_sign
 
 criteria = Criteria()
@@ -77,7 +77,7 @@ def the_radio_and_the_hud_name_the_real_runner(run: Expectation) -> None:
 
 @criteria.each_run()
 def the_ring_marks_the_runner_from_the_callout_to_the_laps(run: Expectation) -> None:
-    seen = Seen(run)
+    seen = RunMeasurements(run)
     run.cue("marker", actor=seen.runner).once().follows("callout", by=0)
     cleared = run.cue("marker", actor=None).once().first.tick
     run.that(cleared == seen.during("thread").stop, "the ring to go as the thread ends", at=cleared)
@@ -85,7 +85,7 @@ def the_ring_marks_the_runner_from_the_callout_to_the_laps(run: Expectation) -> 
 
 @criteria.each_run()
 def the_subject_is_the_runner_then_nobody_then_the_walker(run: Expectation) -> None:
-    seen = Seen(run)
+    seen = RunMeasurements(run)
     changes = {"answer": seen.runner, "circuits": None, "bind": seen.target}
     expected = [(seen.during(beat).start, actor) for beat, actor in changes.items()] + [(seen.record.end, None)]
     actual = [(cue.tick, cue["actor"]) for cue in run.cue("subject").cues]
@@ -94,7 +94,7 @@ def the_subject_is_the_runner_then_nobody_then_the_walker(run: Expectation) -> N
 
 @criteria.each_run()
 def what_is_suspended_is_given_back(run: Expectation) -> None:
-    seen = Seen(run)
+    seen = RunMeasurements(run)
     flying = seen.during("answer", "kill_shot")
     held = {claim.name for claim in run.take.claims if claim.start <= flying.start <= (claim.end or flying.start)}
     wanted = {f"{seen.record.cast[role]}.{part}" for role, parts in SUSPENDED.items() for part in parts}
@@ -107,5 +107,5 @@ def what_is_suspended_is_given_back(run: Expectation) -> None:
 
 
 def _flying_time(run: Expectation) -> float:
-    flying = Seen(run).during("answer", "kill_shot")
+    flying = RunMeasurements(run).during("answer", "kill_shot")
     return (flying.stop - flying.start) / RATE

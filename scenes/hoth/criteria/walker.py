@@ -5,7 +5,7 @@ import numpy as np
 from actors.geometry import lengths, offsets_from_segments, short_way
 from actors.walker.build import FOOT, FORELEGS, HIP, KNEE
 from beats import RATE, Criteria, Expectation
-from scenes.hoth.criteria.seen import Seen, bolts_by, height, stretches
+from scenes.hoth.criteria.measurements import RunMeasurements, bolts_by, height, stretches
 from scenes.hoth.setting import WALKERS, Setting, WalkerState
 
 criteria = Criteria()
@@ -44,7 +44,7 @@ def heads_keep_their_limits(game: Expectation) -> None:
 
 @criteria.each_run()
 def the_target_keeps_walking(run: Expectation) -> None:
-    seen = Seen(run)
+    seen = RunMeasurements(run)
     walking = seen.during("answer", "circuits")
     speed = np.diff(seen.of_target("march")[walking, 1]) * RATE
     run.measured("its speed", speed, "m/s", at=walking.start).within(1.99, 2.01)
@@ -57,7 +57,7 @@ def the_target_keeps_walking(run: Expectation) -> None:
 
 @criteria.each_run()
 def the_head_follows_the_runner(run: Expectation) -> None:
-    seen = Seen(run)
+    seen = RunMeasurements(run)
     circuits = seen.during("circuits")
     (x, y, _), (yaw, pitch, _) = seen.path[circuits].T, seen.of_target("head_hpr")[circuits].T
     error = np.abs(short_way(np.degrees(np.arctan2(-x, y)) - yaw))[y > 0]
@@ -72,7 +72,7 @@ def the_head_follows_the_runner(run: Expectation) -> None:
 
 @criteria.each_run()
 def chasing_fire_crosses_the_path_and_never_hits(run: Expectation) -> None:
-    seen = Seen(run)
+    seen = RunMeasurements(run)
     run.that(bolts_by(run.take, seen.target, seen.laps[1]), "fire to chase the runner in lap 2", at=seen.laps[1].start)
     position = seen.of_runner("position")
     for bolt in bolts_by(run.take, seen.target, seen.during("circuits")):
@@ -86,7 +86,7 @@ def chasing_fire_crosses_the_path_and_never_hits(run: Expectation) -> None:
 
 @criteria.each_run()
 def the_bind_ends_as_a_bound_leg_starts_its_swing(run: Expectation) -> None:
-    seen = Seen(run)
+    seen = RunMeasurements(run)
     bind = seen.during("bind")
     tight, planted = bind.start + round(TIGHT * RATE), seen.of_target("planted")[:, FORELEGS]
     pace = np.diff(seen.of_target("march")[bind.start : bind.stop + 1, 1]).min() * RATE / seen.setting.walker.speed
@@ -102,7 +102,7 @@ def the_bind_ends_as_a_bound_leg_starts_its_swing(run: Expectation) -> None:
 
 @criteria.each_run()
 def the_head_warns_and_the_swing_stops_dead(run: Expectation) -> None:
-    seen = Seen(run)
+    seen = RunMeasurements(run)
     stride, snag = seen.during("failed_stride"), seen.cue("snag").tick
     head = seen.of_target("head_hpr")[stride]
     run.that(seen.cue("telegraph").tick == stride.start, "the warning to come at once", at=stride.start)
@@ -118,7 +118,7 @@ def the_head_warns_and_the_swing_stops_dead(run: Expectation) -> None:
 
 @criteria.each_run()
 def the_walker_falls_on_its_chin_and_burns_only_when_shot(run: Expectation) -> None:
-    seen = Seen(run)
+    seen = RunMeasurements(run)
     fall, strike, fireball = seen.during("collapse"), seen.cue("chin_strike").tick, seen.cue("fireball").tick
     chin = height(run.take, seen.of_target("chin")[fall.start : strike + 1])
     run.measured("the hull's pitch at the strike", seen.of_target("hpr")[strike, 1], "°", at=strike).within(-52, -45)

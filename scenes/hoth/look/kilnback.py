@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from actors.walker.build import LEGS, WalkerBuild
-from beats.takes.channels import Array
+from beats.arrays import Array
 from director.stage import Mesh
 from director.stage.mesh import UV
 from director.stage.shapes import box, lathe, loft, slab, sphere, tube

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from beats import Cue, Moment
-from beats.takes.channels import Array
+from beats.arrays import Array
 from director.stage import CueTable, Scenery
 from director.stage.render.textures import Table
 from director.stage.render.viewpoint import Vector

@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from beats.takes.channels import Array
+from beats.arrays import Array
 from director.stage import Mesh
 from director.stage.shapes import lathe, loft, sphere, tube
 from scenes.hoth.look.palette import COPPER, CREAM, CRIMSON, GLASS, IRON, STEEL, TURQUOISE

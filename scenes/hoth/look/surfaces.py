@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 from panda3d.core import Texture
 
-from beats.takes.channels import Array
+from beats.arrays import Array
 from director.stage.render.textures import noise, slopes, texture_of
 
 SIDE = 512  # texels

@@ -8,7 +8,7 @@ from panda3d.core import LQuaterniond
 from actors.walker.build import FOOT, HIP, KNEE
 from actors.walker.collapse import CHIN_DOWN
 from beats import Moment
-from beats.takes.channels import Array
+from beats.arrays import Array
 from director.stage import Material, Scenery
 from director.stage.render.viewpoint import turn_of
 from scenes.hoth.look import puffs

@@ -8,7 +8,8 @@ import numpy as np
 from actors.geometry import Point, along
 from actors.terrain import Terrain
 from beats import Moment
-from beats.takes.channels import GAME_TIME, Array
+from beats.arrays import Array
+from beats.takes.channels import GAME_TIME
 from director.stage import Material, Mesh, Scenery
 from director.stage.shapes import slab, tube
 from scenes.hoth.look import puffs

@@ -1,6 +1,6 @@
 """The runner's part: each plan is made at the start of a beat and flown as a rail."""
 
-from actors.collision import way_out
+from actors.collision import depenetrate
 from actors.geometry import Point, between
 from actors.projectiles import Bolt
 from actors.walker.build import LEGS
@@ -75,7 +75,7 @@ def is_skimming_a_leg(run: Run) -> bool:
     walker, flight = target(run).walker, runner(run).flight
     gait, shins = gait_of(walker.build), walker.shapes()
     planted = [shins[leg] for leg in LEGS if gait.is_planted(leg, walker.y)]
-    return way_out(planted, between(walker.origin, flight.position), flight.airframe.radius + NEAR_MISS) is not None
+    return depenetrate(planted, between(walker.origin, flight.position), flight.airframe.radius + NEAR_MISS) is not None
 
 
 def stay_on_the_circle(run: Run) -> None:

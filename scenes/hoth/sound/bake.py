@@ -14,7 +14,7 @@ import numpy as np
 from huggingface_hub import hf_hub_download
 from piper import PiperVoice, SynthesisConfig
 
-from beats.files import whole_file
+from beats.files import atomic_write
 from media import synth
 from media.clips.fetch import read_file
 from media.clips.levelling import as_samples, as_segment, levelled
@@ -65,7 +65,7 @@ def over_radio(dry: synth.Wave) -> Samples:
 
 
 def write_opus(path: Path, samples: Samples) -> None:
-    with whole_file(path) as scratch, av.open(scratch, "w", container_options={"fflags": "+bitexact"}) as file:
+    with atomic_write(path) as scratch, av.open(scratch, "w", container_options={"fflags": "+bitexact"}) as file:
         stream = file.add_stream("libopus", SAMPLE_RATE, layout="mono")
         stream.bit_rate = BIT_RATE
         frame = av.AudioFrame.from_ndarray(samples[None], "flt", "mono")
@@ -81,7 +81,7 @@ def main() -> None:
         clip = read_file(path).clip
         index[key] = asdict(clip)
         print(f"{key:14} {clip.seconds:.2f} s  {speech.words}")
-    with whole_file(INDEX) as scratch:
+    with atomic_write(INDEX) as scratch:
         scratch.write_text(json.dumps(index, indent=1) + "\n")
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from beats import Cue
-from beats.takes.channels import Array
+from beats.arrays import Array
 from media import Effect, Line, Loop, Sounds
 from media.sounds import Rows
 from scenes.hoth.setting import PLAYER, WALKERS, WINGMEN, CraftState, WalkerState

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from beats import RATE, Simulation, find_scene, replay
 from director.play.collector import young_collections_only
 from director.play.game import LONGEST_FRAME, Game
-from director.play.input_state import MOUSE_TURN, Hands
+from director.play.input_state import MOUSE_TURN, InputState
 from director.play.preferences import Preferences
 
 FRAMES = st.floats(1 / 240, 1 / 10)
@@ -18,7 +18,7 @@ FRAMES = st.floats(1 / 240, 1 / 10)
 @pytest.fixture(scope="module")
 def new_game(ambush_file):
     scene = find_scene(ambush_file)
-    return lambda **preferences: Game(Simulation(scene), Hands(Preferences(**preferences)))
+    return lambda **preferences: Game(Simulation(scene), InputState(Preferences(**preferences)))
 
 
 @given(frames=st.lists(FRAMES, min_size=2, max_size=40))
@@ -43,7 +43,7 @@ def test_a_stall_is_not_caught_up_with(new_game):
 def test_the_view_shows_all_mouse_motion_in_the_frame_that_it_was_made(new_game, frames):
     game, moved = new_game(), 0
     for seconds, pixels in frames:
-        game.hands.move_mouse(pixels, 0)
+        game.inputs.move_mouse(pixels, 0)
         moved += pixels
         game.advance(seconds)
         turned = np.cumsum(game.simulation.take["input.look"][:, 0])
@@ -53,43 +53,43 @@ def test_the_view_shows_all_mouse_motion_in_the_frame_that_it_was_made(new_game,
 
 def test_a_tap_between_two_ticks_counts_once(new_game):
     game = new_game()
-    game.hands.press("space", "fire")
-    game.hands.release("space")
+    game.inputs.press("space", "fire")
+    game.inputs.release("space")
     game.advance(3 / RATE)
     assert game.simulation.take["input.fire"].tolist() == [False, True, False, False]
 
 
 def test_two_keys_for_one_action_hold_it_until_both_are_up():
-    hands = Hands(Preferences())
-    hands.press("raw-d", "right")
-    hands.press("arrow_right", "right")
-    hands.controls()
-    hands.release("raw-d")
-    assert hands.controls().stick == (1, 0)
+    inputs = InputState(Preferences())
+    inputs.press("raw-d", "right")
+    inputs.press("arrow_right", "right")
+    inputs.controls()
+    inputs.release("raw-d")
+    assert inputs.controls().stick == (1, 0)
 
 
 def test_invert_y_and_sensitivity():
-    hands = Hands(Preferences(invert_y=True, sensitivity=2))
-    hands.press("raw-w", "up")
-    hands.move_mouse(10, 10)
-    controls = hands.controls()
+    inputs = InputState(Preferences(invert_y=True, sensitivity=2))
+    inputs.press("raw-w", "up")
+    inputs.move_mouse(10, 10)
+    controls = inputs.controls()
     assert controls.stick == (0, -1)
     assert controls.look == pytest.approx((-20 * MOUSE_TURN, 20 * MOUSE_TURN))
 
 
 def test_a_drifting_gamepad_is_hands_off_and_a_full_tilt_is_full():
-    hands = Hands(Preferences())
-    hands.tilt((0.1, -0.08), (0.05, 0.1))
-    assert hands.controls()[:2] == ((0, 0), (0, 0))
-    hands.tilt((-1, 0), (1, 0))
-    controls = hands.controls()
+    inputs = InputState(Preferences())
+    inputs.tilt((0.1, -0.08), (0.05, 0.1))
+    assert inputs.controls()[:2] == ((0, 0), (0, 0))
+    inputs.tilt((-1, 0), (1, 0))
+    controls = inputs.controls()
     assert controls.stick == (-1, 0)
     assert controls.look[0] < 0
 
 
 def test_a_game_handed_to_the_autopilot_and_back_replays(new_game):
     game = new_game(shake=False)
-    game.hands.press("raw-d", "right")
+    game.inputs.press("raw-d", "right")
     for on_autopilot in (False, True, False):
         game.on_autopilot = on_autopilot
         game.advance(0.1)

@@ -6,7 +6,7 @@ import pytest
 from beats import load_take
 from scenes.hoth.story import cable_run
 
-GAME = "cockpit.game"
+GAME = "game_window.game"
 TAKE = f"{GAME}.simulation.take"
 IS_MOUSE_FREE = "(p := base.win.get_properties()).mouse_mode == p.M_absolute and not p.cursor_hidden"
 
@@ -25,7 +25,7 @@ from types import SimpleNamespace as Stub
 from panda3d.core import InputDevice
 axes = [Stub(axis=InputDevice.Axis[name], value=1.0) for name in ("left_x", "right_trigger")]
 pad = Stub(connected=True, poll=lambda: None, buttons=[], axes=axes)
-cockpit.gamepad._devices = Stub(get_devices=lambda kind: [pad])
+game_window.gamepad._devices = Stub(get_devices=lambda kind: [pad])
 """
 
 
@@ -41,7 +41,7 @@ def test_real_keys_and_mouse_fly_the_craft_and_the_game_is_saved(play, tmp_path)
     game.do("keyup", "d", "keyup", "shift")
     game.until(f"not {TAKE}['input.stick'][-1].any()")
     game.point(160, 90)
-    before = game.ask(f"{TAKE}['input.look'][:, 0].sum() + cockpit.hands.unspent_look[0]")
+    before = game.ask(f"{TAKE}['input.look'][:, 0].sum() + game_window.inputs.unspent_look[0]")
     for _ in range(6):  # farther than the window is wide
         game.do("mousemove_relative", 100, 0)
     game.key("space", "Return", "b", "n", "Escape")
@@ -68,32 +68,32 @@ def test_autopilot_pause_restart_focus_and_resizing(play):
     paused_at = game.ask(f"{TAKE}.ticks")
     game.key("minus", "m", "i")
     assert game.ask(f"[{TAKE}.ticks, {IS_MOUSE_FREE}]") == [paused_at, True]
-    assert game.ask("(p := cockpit.preferences) and [p.volume, p.is_muted, p.invert_y]") == [0.9, True, True]
+    assert game.ask("(p := game_window.preferences) and [p.volume, p.is_muted, p.invert_y]") == [0.9, True, True]
     game.key("r")
-    assert game.ask(f"not cockpit.is_paused and not {TAKE}['input.fire'].any()")
+    assert game.ask(f"not game_window.is_paused and not {TAKE}['input.fire'].any()")
 
     game.xdotool("windowsize", game.id, 500, 200)
     game.until("stage.grab().shape == (200, 500, 3)")
     game.do("keydown", "a")
     game.xdotool("windowunmap", game.id)
-    game.until(f"cockpit.is_paused and {IS_MOUSE_FREE}")
+    game.until(f"game_window.is_paused and {IS_MOUSE_FREE}")
     game.xdotool("keyup", "a", "windowmap", "--sync", game.id)
     game.focus()
     game.key("Escape")
-    game.until(f"not cockpit.is_paused and not {TAKE}['input.stick'][-1].any()")
+    game.until(f"not game_window.is_paused and not {TAKE}['input.stick'][-1].any()")
 
 
 def test_the_legend_shows_at_the_start_and_the_sensitivity_keys_work(play):
     game = play("--invert-y", "--sensitivity", "2")
     game.key("h", "h")
-    game.ask("setattr(cockpit.game, 'advance', lambda seconds: None)")
+    game.ask("setattr(game_window.game, 'advance', lambda seconds: None)")
     game.settle()
     with_legend = game.ask("stage.grab()[:, 240:].mean()")
     game.key("h")
     assert game.ask("stage.grab()[:, 240:].mean()") > with_legend + 5
     game.key("bracketright")
     game.do("keydown", "w")
-    assert game.ask("[cockpit.preferences.sensitivity, cockpit.hands.controls().stick]") == [2.5, [0, -1]]
+    assert game.ask("[game_window.preferences.sensitivity, game_window.inputs.controls().stick]") == [2.5, [0, -1]]
 
 
 def test_after_a_stall_the_game_does_not_race_to_catch_up(play):
@@ -108,7 +108,7 @@ def test_a_gamepad_flies_and_unplugging_it_pauses(play):
     game.ask(f"exec({PLUG_IN!r})")
     game.until(f"{TAKE}['input.stick'][-1, 0] == 1 and {TAKE}['input.fire'][-1]")
     game.ask("setattr(pad, 'connected', False)")
-    game.until(f"cockpit.is_paused and {IS_MOUSE_FREE}")
+    game.until(f"game_window.is_paused and {IS_MOUSE_FREE}")
     game.key("Escape")
     game.until(f"not {TAKE}['input.stick'][-1].any() and not {TAKE}['input.fire'][-1]")
 
@@ -118,12 +118,12 @@ def test_the_window_can_be_minimised_in_each_beat_of_hoth_and_then_closed(play, 
     for beat in game.ask(f"{TAKE}.beat_names"):
         game.ask(f"exec({FLY_TO.format(beat)!r})")
         game.xdotool("windowunmap", game.id)
-        game.until(f"cockpit.is_paused and {IS_MOUSE_FREE}")
+        game.until(f"game_window.is_paused and {IS_MOUSE_FREE}")
         game.xdotool("windowmap", "--sync", game.id)
         game.focus()
         assert game.ask(f"{TAKE}.runs[0].beats[-1].name") == beat
         game.xdotool("key", "Escape")
-        game.until("not cockpit.is_paused")
+        game.until("not game_window.is_paused")
     game.press_close_button()
     status, _, errors = game.finish()
     assert status == 0 and "Traceback" not in errors

@@ -137,10 +137,10 @@ def test_the_live_games_real_output_has_each_cue_at_its_time(window, ambush_file
 
     frames = [(0, 0)]  # the tick on screen, and the device's seconds then
     while frames[-1][0] < 7.5 * 60:
-        tick, size = game.ask(f"cockpit.game.moment.exact_tick, __import__('os').path.getsize({str(output)!r})")
+        tick, size = game.ask(f"game_window.game.moment.exact_tick, __import__('os').path.getsize({str(output)!r})")
         frames.append((tick, size / 4 / SAMPLE_RATE))
     ticks, seconds = np.array(frames[1:]).T
-    cues = dict(game.ask("[(cue.name, cue.tick) for cue in cockpit.game.simulation.take.cues]"))
+    cues = dict(game.ask("[(cue.name, cue.tick) for cue in game_window.game.simulation.take.cues]"))
     data = output.read_bytes()
     heard = np.frombuffer(data, np.int16, offset=data.index(b"data") + 8)[::2] / 32767
     blocks = np.abs(np.fft.rfft(heard[: len(heard) // 96 * 96].reshape(-1, 96))) / 48  # of 2 ms, in steps of 500 Hz

@@ -9,13 +9,13 @@ import pytest
 from PIL import Image
 
 from beats import UnknownNameError, find_scene, record
-from director.stage import Ground, Stage, StageError, View
+from director.stage import Ground, Stage, StageError, Viewpoint
 from director.stage.mesh import NORMAL
 from director.stage.shapes import box
 
 POST = box((1, 1, 6)).moved(z=3)
 GREEN = (40, 170, 60)
-VIEW = View((0, -16, 9), (0, -25, 0))
+VIEW = Viewpoint((0, -16, 9), (0, -25, 0))
 
 
 def write_egg(folder):

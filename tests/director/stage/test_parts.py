@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from beats import Cue, Take
 from beats.takes.take import Log
-from director.stage import CueTable, StageError, View, camera_names
+from director.stage import CueTable, StageError, Viewpoint, camera_names
 from director.stage.colour import rgba
 from director.stage.mesh import NORMAL
 from director.stage.render.quality import LADDER, Governor
@@ -43,7 +43,7 @@ def test_a_solid_stays_closed_and_faces_outward_however_it_is_placed(solid, head
 @given(angles, st.floats(-60, 60), st.floats(-40, 40), st.floats(-25, 25))
 def test_mouse_look_swings_the_view_about_the_pivot(heading, pitch, left, up):
     pivot, hpr = np.array([5.0, 6, 7]), (heading, pitch, 0)
-    eye = pivot - 11 * np.array(View(pivot, hpr).axes[1])
+    eye = pivot - 11 * np.array(Viewpoint(pivot, hpr).axes[1])
     view = view_of(take_of(camera_position=eye, camera_hpr=hpr, camera_pivot=pivot).at(0), look=(left, up))
     assert view.local(pivot) == pytest.approx((0, 11, 0), abs=1e-3)
     assert view.hpr == pytest.approx((heading + left, pitch + up, 0), abs=1e-3)

@@ -10,10 +10,10 @@ import pytest
 
 from beats import Cue, DirectorError, SceneError, Take, UnknownNameError, find_scene, record
 from director.camera import look_at
-from director.stage import Ground, Material, Panel, Puffs, Stage, StageError, View
+from director.stage import Ground, Material, Panel, Puffs, Stage, StageError, Viewpoint
 from director.stage.shapes import box, quads
 
-SIDE_ON = View((30, 60, 2), (90, 0, 0))
+SIDE_ON = Viewpoint((30, 60, 2), (90, 0, 0))
 
 
 @pytest.fixture(scope="module")
@@ -97,9 +97,9 @@ def test_a_games_own_message_and_marker_cues_do_not_break_the_hud(staged, take):
 
 def test_the_marker_is_a_ring_on_screen_and_an_arrow_toward_it_otherwise(staged, take):
     stage, moment = staged(), take.at(30)
-    views = {"ahead": View((300, 60, 1), (90, 0, 0)), "right": View((300, 60, 1), (170, 0, 0))}
-    views["astern, to the left"] = View((300, 60, 1), (-80, 0, 0))
-    views["astern, to the right"] = View((300, 60, 1), (-100, 0, 0))
+    views = {"ahead": Viewpoint((300, 60, 1), (90, 0, 0)), "right": Viewpoint((300, 60, 1), (170, 0, 0))}
+    views["astern, to the left"] = Viewpoint((300, 60, 1), (-80, 0, 0))
+    views["astern, to the right"] = Viewpoint((300, 60, 1), (-100, 0, 0))
     bare = {name: frame(stage, moment, view) for name, view in views.items()}
     take.log.cues.append(Cue(10, "marker", data={"actor": "gate"}))
     across = {name: changed(bare[name], frame(stage, moment, view)).nonzero()[1] for name, view in views.items()}
@@ -171,7 +171,7 @@ class Workshop:
 
 
 def test_a_crowd_casts_shadows_and_costs_no_more_draw_calls(staged, take):
-    stage, above = staged(look=Workshop), View((0, 60, 70), (0, -90, 0))
+    stage, above = staged(look=Workshop), Viewpoint((0, 60, 70), (0, -90, 0))
     stage.shows_hud = False
     bare, _ = frame(stage, take.at(0), above), frame(stage, take.at(1), above)
     calls, crowd = stage.count_draw_calls(), frame(stage, take.at(401), above)
@@ -242,7 +242,7 @@ def test_a_wide_floor_does_not_shade_itself(staged, take, quality):
                 self.slab.place((0, 0, 0))
 
         stage = staged(quality, Look)
-        pixels = frame(stage, take.at(0), View((5, -12, 9), (20, -50, 0), focus=14))
+        pixels = frame(stage, take.at(0), Viewpoint((5, -12, 9), (20, -50, 0), focus=14))
         stage.close()
         return pixels
 

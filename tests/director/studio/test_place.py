@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from beats import Beat, Scene, Sequence, record
-from director.studio.model.story_position import Place
+from director.studio.model.story_position import StoryPosition
 
 LENGTHS = st.lists(st.floats(0.2, 2), min_size=3, max_size=3)
 
@@ -18,19 +18,19 @@ def take_with(lengths, names="abc", seconds=8):
 def test_a_place_keeps_its_beat_and_u_through_a_retuning(before, after, share):
     old, new = take_with(before), take_with(after)
     tick = int(old.runs[0].start + share * (old.runs[0].end - old.runs[0].start))
-    (was,), (now,) = old.at(tick).playing, new.at(Place.of(old, tick).tick_in(new)).playing
+    (was,), (now,) = old.at(tick).playing, new.at(StoryPosition.of(old, tick).tick_in(new)).playing
     assert now.beat.name == was.beat.name
     assert now.u == pytest.approx(was.u, abs=1 / (now.beat.end - now.beat.start))
 
 
 def test_the_ends_of_a_beat_and_places_outside_runs():
     old, new = take_with([1, 1, 1]), take_with([2, 0.5, 1])
-    assert Place.of(old, 130, is_an_end=True).tick_in(new) == new.runs[0].beat("b").end
-    assert Place.of(old, 5).tick_in(new) == 5
-    assert Place.of(old, old.runs[0].end + 7).tick_in(new) == new.runs[0].end + 7
-    assert Place.of(old, 100).tick_in(take_with([2, 0.5, 1], "xyz")) == 100
+    assert StoryPosition.of(old, 130, is_an_end=True).tick_in(new) == new.runs[0].beat("b").end
+    assert StoryPosition.of(old, 5).tick_in(new) == 5
+    assert StoryPosition.of(old, old.runs[0].end + 7).tick_in(new) == new.runs[0].end + 7
+    assert StoryPosition.of(old, 100).tick_in(take_with([2, 0.5, 1], "xyz")) == 100
 
 
 def test_a_place_in_a_beat_that_is_cut_short_stays_where_it_was():
     whole, cut = take_with([2, 1, 1]), take_with([2, 1, 1], seconds=1)
-    assert Place.of(cut, 40).tick_in(whole) == Place.of(whole, 40).tick_in(cut) == 40
+    assert StoryPosition.of(cut, 40).tick_in(whole) == StoryPosition.of(whole, 40).tick_in(cut) == 40

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 import pytest
 
-from actors.collision import first_touch, way_out
+from actors.collision import depenetrate, raycast
 from actors.geometry import rotations
 from actors.walker.build import FOOT, FORELEGS, KNEE
 from actors.walker.walker import capsules
@@ -41,7 +41,7 @@ class Frame:
         return capsules(self.setting.walker, joints, hull, hpr[1], head, chin)
 
     def is_in_the_open(self):
-        is_inside = any(way_out(shapes, self.eye, LENS_ROOM) for shapes in self.walkers.values())
+        is_inside = any(depenetrate(shapes, self.eye, LENS_ROOM) for shapes in self.walkers.values())
         return not is_inside and self.eye[2] > self.setting.terrain.height(*self.eye[:2]) + LENS_ROOM
 
     def holds(self, point):
@@ -52,7 +52,7 @@ class Frame:
         """In frame, with no snow and no walker but its `own` in front of it."""
         x, y, z = np.linspace(self.eye, point, 20)[:-1].T
         others = (shapes for name, shapes in self.walkers.items() if name != own)
-        is_hidden = any(first_touch(shapes, self.eye, point - self.eye) < 1 for shapes in others)
+        is_hidden = any(raycast(shapes, self.eye, point - self.eye) < 1 for shapes in others)
         return self.holds(point) and not is_hidden and (z > self.setting.terrain.heights(x, y)).all()
 
     def must_show(self, beat, runner, target):

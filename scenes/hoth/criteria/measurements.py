@@ -19,7 +19,7 @@ Ticks = slice
 WHOLE_TAKE = slice(0, None)
 
 
-class Seen:
+class RunMeasurements:
     """One run. Arrays cover the whole take, so that a tick is their index."""
 
     def __init__(self, run: Expectation) -> None:
