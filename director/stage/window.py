@@ -12,7 +12,7 @@ from director.stage.errors import NoDisplayError, StageError
 Size = tuple[int, int]
 SMALLEST_SIDE, LARGEST_SIDE = 16, 8192  # pixels
 SETTINGS = """
-gl-version 3 2
+gl-version 3 3
 textures-power-2 none
 model-cache-dir
 print-pipe-types false
