@@ -2,6 +2,7 @@
 
 from panda3d.core import (
     AntialiasAttrib,
+    AsyncFuture,
     Camera,
     CardMaker,
     FrameBufferProperties,
@@ -45,6 +46,7 @@ class Passes:
         self.lens_card, self.lens_camera = _card()
         self.size = (0, 0)
         self._quality: Quality | None = None
+        self._drawn: AsyncFuture | None = None
 
     def fit(self, viewport: tuple[int, int], quality: Quality) -> None:
         """Make the buffers anew if the size or the quality has changed."""
@@ -80,6 +82,11 @@ class Passes:
         self._lens.set_focal_length(1.0)
 
     def set_active(self, is_active: bool) -> None:
+        """The buffers stop only once they hold the latest picture, since a frame may be set up and never drawn."""
+        if is_active:
+            self._drawn = self._buffers[-1].trigger_copy()  # it has nothing to copy, but says when it has been drawn
+        elif self._drawn is not None and not self._drawn.done():
+            return
         for buffer in self._buffers:
             buffer.set_active(is_active)
 

@@ -135,6 +135,18 @@ def test_a_held_frame_stays_and_the_next_show_moves_on(staged, take):
     assert changed(first, frame(stage, take.at(150)))[200:].any()
 
 
+def test_a_frame_is_not_held_until_the_window_has_drawn_it(staged, take):
+    stage = staged()
+    wanted = frame(stage, take.at(150))
+    frame(stage, take.at(30))
+    stage.show(take.at(150))
+    stage.hold()
+    assert (stage.grab() == wanted).all()
+    stage.hold()
+    buffers = [each for each in stage.base.graphics_engine.windows if each != stage.base.win]
+    assert buffers and not any(each.is_active() for each in buffers)
+
+
 def test_another_take_is_drawn_as_a_new_stage_would(staged, scene, take):
     other, stage = record(scene, 5), staged()
     frame(stage, take.at(90))

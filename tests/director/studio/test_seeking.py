@@ -1,4 +1,5 @@
 import random
+from itertools import cycle
 
 SEEKS = 200
 # Each question is answered after a frame is set up and before it is drawn, so the next move can ride along.
@@ -21,9 +22,12 @@ def test_random_seeks_show_what_straight_play_does_and_start_no_sound_that_they_
     ticks = studio.ask("studio.transport.ticks")
     studio.ask(f"exec({LISTEN!r})")
     studio.ask(f"exec({BY_HAND!r})")
+    idle_frames = cycle([0] * 18 + [2])  # frames that the studio sets up and nothing draws, as on a busy machine
 
     def picture_then(move):
-        return studio.ask(f"[{PICTURE}, {move}][0]")
+        picture = studio.ask(f"[{PICTURE}, {move}][0]")
+        studio.settle(next(idle_frames))
+        return picture
 
     played = {}
     for tick in range(0, ticks, ticks // SEEKS):
