@@ -23,7 +23,7 @@ class Bolt:
     origin: Point
     velocity: Point
     life: float  # s
-    surface: str | None  # what it meets at the end of its life: "armour", "snow" or nothing
+    surface: str | None  # what it meets at the end of its life: such as "ground", or nothing
     age: float = 0.0
 
     @property
@@ -40,12 +40,12 @@ class Bolt:
 def trace(
     origin: Point, velocity: Point, life: float, terrain: Terrain, obstacles: Iterable[Obstacle]
 ) -> tuple[float, str | None]:
-    """How long a bolt flies, and what stops it."""
-    armour = min((each.raycast(origin, velocity) for each in obstacles), default=math.inf)
-    snow = _time_to_ground(origin, velocity, min(life, armour), terrain)
-    if snow is not None:
-        return snow, "snow"
-    return (armour, "armour") if armour < life else (life, None)
+    """Return how long a bolt flies, and whether the "ground", an "obstacle" or nothing stops it."""
+    obstacle = min((each.raycast(origin, velocity) for each in obstacles), default=math.inf)
+    ground = _time_to_ground(origin, velocity, min(life, obstacle), terrain)
+    if ground is not None:
+        return ground, "ground"
+    return (obstacle, "obstacle") if obstacle < life else (life, None)
 
 
 def _time_to_ground(origin: Point, velocity: Point, life: float, terrain: Terrain) -> float | None:

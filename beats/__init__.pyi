@@ -12,8 +12,12 @@ from .runtime.lifecycle import mermaid as mermaid
 from .runtime.recording import start_recording as start_recording
 from .runtime.run import Run as Run
 from .runtime.sequencer import Sequencer as Sequencer
+from .simulation.actions import Action as Action
 from .simulation.controls import Controls as Controls
 from .simulation.lookup import find_scene as find_scene
+from .simulation.presentation import Briefing as Briefing
+from .simulation.presentation import Inset as Inset
+from .simulation.presentation import InstantReplay as InstantReplay
 from .simulation.scene import Scene as Scene
 from .simulation.simulation import Simulation as Simulation
 from .simulation.simulation import record as record

@@ -25,7 +25,7 @@ Rows = Callable[[str], Array]  # a channel's rows for the ticks being mixed
 class Line:
     """What a `transmission` cue says. With no file it is a caption alone.
 
-    Line("Cable's out!", "Janson", file=HERE / "cable_out.opus")
+    Line("Truck on the road!", "Lookout", file=HERE / "warning.opus")
     """
 
     caption: str = ""
@@ -37,6 +37,7 @@ class Line:
     patience: float = 0.6  # s that it may wait for the radio to clear
     film_always: bool = False  # show the file's film even if the cue asks for no video
     clip: Clip | None = None  # the file's length and hash if they are known, which saves decoding it to simulate
+    radio: bool = False  # it begins and ends with the click and hiss of a radio's squelch
 
 
 @dataclass(frozen=True)

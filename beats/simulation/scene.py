@@ -9,7 +9,9 @@ from typing import Any, Literal
 from beats.errors import SceneError, UnknownNameError, require_parameters
 from beats.records import Clip
 from beats.runtime.sequencer import Sequencer
-from beats.simulation.controls import Controls
+from beats.simulation.actions import Action, declared_actions
+from beats.simulation.controls import STANDARD_CONTROLS, Controls
+from beats.simulation.presentation import Briefing, Inset, InstantReplay
 from beats.story.sequence import Sequence
 from beats.takes.channels import Derived
 
@@ -33,7 +35,7 @@ def idle(world: Any, sequencer: Sequencer) -> Controls:
 class Scene:
     """`world(seed)` makes the state, and `step(world, controls, sequencer)` moves it on one tick.
 
-    The rest is optional. The last four parts may be given as "module:name", to be imported only when needed.
+    The rest is optional. `look`, `sounds`, `overlays` and `criteria` may be "module:name", imported when needed.
     """
 
     name: str
@@ -52,7 +54,12 @@ class Scene:
     sounds: Any = None
     overlays: Any = None
     criteria: Any = None
+    actions: Mapping[str, Action | str] | None = None  # what a player can do; the standard actions by default
+    briefing: Briefing | None = None
+    inset: Inset | None = None
+    instant_replay: InstantReplay | None = None
     file: str = field(init=False, default="")  # where it was defined
+    bound_actions: Mapping[str, Action] = field(init=False, default_factory=dict)  # `actions`, each with its buttons
 
     def __post_init__(self) -> None:
         if not isinstance(self.name, str) or not callable(self.world) or not callable(self.step):
@@ -64,6 +71,14 @@ class Scene:
                 require_parameters(function, f"The scene's {part}", *names)
         for name, pilot in self.pilots.items():
             require_parameters(pilot, f"Pilot {name!r}", "world", "sequencer")
+        for part, kind in (("briefing", Briefing), ("inset", Inset), ("instant_replay", InstantReplay)):
+            if not isinstance(given := getattr(self, part), kind | None):
+                raise SceneError(f"{part}= cannot be {given!r}.\n  Write: {part}={kind.__name__}(...)")
+        if self.instant_replay and (first_beat := self.instant_replay.first_beat) is not None:
+            beats = [beat.name for sequence in self.sequences for beat in sequence.beats]
+            if beats and first_beat not in beats:
+                raise UnknownNameError.among(beats, "beat", first_beat)
+        object.__setattr__(self, "bound_actions", declared_actions(self.actions))
         caller = sys._getframe(2)
         while caller.f_back and caller.f_globals.get("__name__") in ("dataclasses", "copy"):  # made by replace()
             caller = caller.f_back
@@ -73,6 +88,11 @@ class Scene:
     @property
     def default_pilot(self) -> str:
         return next(iter(self.pilots))
+
+    @property
+    def own_actions(self) -> list[str]:
+        """The names of the actions that this scene adds to the standard controls."""
+        return [name for name in self.bound_actions if name not in STANDARD_CONTROLS]
 
     def pilot(self, name: str) -> Pilot:
         if name not in self.pilots:

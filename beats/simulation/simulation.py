@@ -14,7 +14,7 @@ from beats.records import Clip, Cue, plain
 from beats.runtime.recording import start_recording
 from beats.runtime.sequencer import Sequencer
 from beats.runtime.state import SequencerState
-from beats.simulation.controls import CONTROL_CHANNELS, Controls
+from beats.simulation.controls import STANDARD_CONTROLS, Controls, control_channel
 from beats.simulation.lookup import find_scene
 from beats.simulation.scene import Pilot, Scene
 from beats.streams import whole_seed
@@ -83,11 +83,9 @@ class Simulation:
         """Play one tick with `controls`, or with the autopilot's."""
         if self.tick + 1 >= LONGEST_TAKE * RATE:
             raise DirectorError(f"A take holds at most {LONGEST_TAKE // 3600} hours.")
-        if controls is None:
-            controls = self.autopilot()
-        else:
+        self._controls = (self.autopilot() if controls is None else controls).complete(self._own_actions)
+        if controls is not None:
             self.take.log.pilot = None
-        self._controls = controls
         self.sequencer.step(self._step_world)
 
     def autopilot(self) -> Controls:
@@ -129,7 +127,9 @@ class Simulation:
     ) -> None:
         scene = self.scene
         self.world = world
-        self._controls = Controls()
+        self._own_actions = scene.own_actions
+        self._controls = Controls().complete(self._own_actions)
+        self._control_channels = [control_channel(name) for name in vars(self._controls)]
         self.sequencer = Sequencer(*scene.sequences, world=world, seed=seed, clips=clips)
         if past:
             self.sequencer.adopt(past[0], past[1].cues)
@@ -139,7 +139,7 @@ class Simulation:
             self.sequencer,
             self._sample,
             name=scene.name,
-            precise=(*CONTROL_CHANNELS, *scene.precise),  # a replay must get the very controls that were played
+            precise=(*self._control_channels, *scene.precise),  # a replay must get the very controls that were played
             derived=scene.derived,
             past=past[1].channels if past else None,
         )
@@ -154,7 +154,7 @@ class Simulation:
         channels = self.scene.channels(self.world)
         if not isinstance(channels, Mapping):
             raise SceneError(f'channels() returned {channels!r}.\n  Write: return {{"truck.position": (x, y, z)}}')
-        sample = dict(zip(CONTROL_CHANNELS, self._controls, strict=True))
+        sample = dict(zip(self._control_channels, vars(self._controls).values(), strict=True))
         sample.update(channels)
         return sample
 
@@ -176,7 +176,7 @@ def record(
 def replay(scene: Scene | str, take: Take, until: int | None = None) -> Simulation:
     """A fresh simulation fed `take`'s controls, up to and including tick `until` or to the end."""
     simulation = Simulation(scene, take.seed, clips=take.log.clips)
-    for controls in _controls_of(take, take.ticks if until is None else until + 1):
+    for controls in _controls_of(take, simulation.scene, take.ticks if until is None else until + 1):
         simulation.step(controls)
     simulation.take.log.pilot = take.log.pilot
     return simulation
@@ -200,8 +200,10 @@ def why_none_completed(take: Take) -> str | None:
     return f"{opening}: of {len(runs)} started, the last {ending} in beat {last.beats[-1].name!r}."
 
 
-def _controls_of(take: Take, stop: int) -> Iterator[Controls]:
-    if not all(name in take for name in CONTROL_CHANNELS):
+def _controls_of(take: Take, scene: Scene, stop: int) -> Iterator[Controls]:
+    """An action that the scene has gained since the take was recorded is never pressed."""
+    if not all(control_channel(name) in take for name in STANDARD_CONTROLS):
         raise TakeError("This take holds no controls, so it cannot be replayed. Was it recorded by a host game?")
-    for stick, look, *buttons in zip(*(take[name][1:stop].tolist() for name in CONTROL_CHANNELS), strict=True):
-        yield Controls(tuple(stick), tuple(look), *buttons)
+    names = [name for name in (*STANDARD_CONTROLS, *scene.own_actions) if control_channel(name) in take]
+    for stick, look, *buttons in zip(*(take[control_channel(name)][1:stop].tolist() for name in names), strict=True):
+        yield Controls(tuple(stick), tuple(look), **dict(zip(names[2:], buttons, strict=True)))

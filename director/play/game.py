@@ -44,4 +44,4 @@ class Game:
             # The autopilot has the stick; the view is still the player's.
             flown = self.simulation.autopilot()
             look = flown.look if inputs.look == CENTRED else inputs.look
-            self.simulation.step(flown._replace(look=look, skip=inputs.skip, bias=inputs.bias, shake=inputs.shake))
+            self.simulation.step(flown.replace(look=look, skip=inputs.skip, bias=inputs.bias, shake=inputs.shake))

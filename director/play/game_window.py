@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from direct.showbase.ShowBase import ShowBase
 
 from beats import Simulation
-from director.play.bindings import COMMANDS, HELD, WHILE_PAUSED
+from director.play.bindings import COMMANDS, WHILE_PAUSED, Bindings
 from director.play.collector import young_collections_only
 from director.play.devices import Gamepad, Keyboard, Mouse, window_of
 from director.play.game import Game
@@ -28,12 +28,13 @@ class GameWindow:
         preferences: Preferences,
         *,
         on_autopilot: bool = False,
-        depenetrate: str = "Quit",
+        leave_label: str = "Quit",
     ) -> None:
         self.preferences = preferences
         self.inputs = InputState(preferences)
         self.game = Game(begin(), self.inputs, on_autopilot=on_autopilot)
-        self.notices = Notices(depenetrate)
+        self.bindings = Bindings(self.game.simulation.scene.bound_actions)
+        self.notices = Notices(self.bindings, leave_label)
         self.is_paused = self.is_left = False
         self.keyboard, self.mouse, self.gamepad = Keyboard(base), Mouse(window_of(base)), Gamepad(base)
         self._window, self._begin = window_of(base), begin
@@ -73,10 +74,10 @@ class GameWindow:
                 self.inputs.release(button)
             elif self.is_paused and button in WHILE_PAUSED:
                 self._obey(WHILE_PAUSED[button])
-            elif button in COMMANDS:
+            elif button in (COMMANDS if self.is_paused else self.bindings.commands):
                 self._obey(COMMANDS[button])
-            elif button in HELD and not self.is_paused:
-                self.inputs.press(button, HELD[button])
+            elif button in self.bindings.held and not self.is_paused:
+                self.inputs.press(button, self.bindings.held[button])
         self.inputs.tilt(self.gamepad.steering, self.gamepad.looking)
         self.inputs.move_mouse(*self.mouse.motion())
 

@@ -29,6 +29,7 @@ class InputState:
         self._tapped.clear()
 
     def press(self, button: str, action: str) -> None:
+        """`action` is the name of one of the scene's actions, or a way to steer, such as "stick up"."""
         self._held[button] = action
         self._tapped.add(action)
 
@@ -49,20 +50,17 @@ class InputState:
         """The controls of one tick. Mouse motion is shared evenly among the `ticks_due` in this frame."""
         doing = self._tapped.union(self._held.values())
         self._tapped.clear()
-        right = ("right" in doing) - ("left" in doing) + self._steering[0]
-        up = (("up" in doing) - ("down" in doing) + self._steering[1]) * self._upward
+        right = ("stick right" in doing) - ("stick left" in doing) + self._steering[0]
+        up = (("stick up" in doing) - ("stick down" in doing) + self._steering[1]) * self._upward
         mouse_left, mouse_up = self.spent_look = self.unspent_look[0] / ticks_due, self.unspent_look[1] / ticks_due
         self.unspent_look = self.unspent_look[0] - mouse_left, self.unspent_look[1] - mouse_up
         turn = STICK_TURN * TICK * self.preferences.sensitivity
         return Controls(
             stick=(min(max(right, -1.0), 1.0), min(max(up, -1.0), 1.0)),
             look=(mouse_left - self._looking[0] * turn, mouse_up + self._looking[1] * turn * self._upward),
-            fire="fire" in doing,
-            brake="brake" in doing,
-            boost="boost" in doing,
-            skip="skip" in doing,
             bias=self.preferences.bias,
             shake=self.preferences.shake,
+            **{action: True for action in doing if not action.startswith("stick ")},
         )
 
     @property

@@ -2,7 +2,7 @@
 
 import math
 
-from director.play.bindings import FLYING_LEGEND, GAMEPAD_LEGEND
+from director.play.bindings import Bindings
 from director.play.game import LONGEST_FRAME
 from director.play.preferences import Preferences, on_or_off
 from director.stage import Panel
@@ -11,8 +11,8 @@ LEGEND_SECONDS, TOAST_SECONDS, FADE = 9.0, 1.8, 0.5
 
 
 class Notices:
-    def __init__(self, depenetrate: str) -> None:
-        self._way_out = depenetrate
+    def __init__(self, bindings: Bindings, leave_label: str) -> None:
+        self._bindings, self._leave_label = bindings, leave_label
         self._legend_left, self._toast_left = LEGEND_SECONDS, 0.0
         self._toast = ""
 
@@ -27,18 +27,19 @@ class Notices:
         self._legend_left = 0.0 if self._legend_left > 0 else math.inf
 
     def panels(self, on_autopilot: bool, has_gamepad: bool) -> list[Panel]:
-        panels = [_legend(has_gamepad, min(self._legend_left / FADE, 1.0))] if self._legend_left > 0 else []
+        panels = [self._legend(has_gamepad, min(self._legend_left / FADE, 1.0))] if self._legend_left > 0 else []
         if self._toast_left > 0:
             panels.append(Panel(self._toast, place="top", opacity=min(self._toast_left / FADE, 1.0)))
         elif on_autopilot:
-            panels.append(Panel(f"Autopilot: {'Y' if has_gamepad else 'Tab'} takes the stick", place="top"))
+            button = self._bindings.button_for("autopilot", has_gamepad) or "Esc and then Tab"
+            panels.append(Panel(f"Autopilot: {button} takes the stick", place="top"))
         return panels
 
     def pause_screen(self, preferences: Preferences, has_gamepad: bool) -> list[Panel]:
         rows = [
             ("Esc / Start" if has_gamepad else "Esc / click", "Resume"),
             ("R / Back" if has_gamepad else "R", "Restart"),
-            ("Q", self._way_out),
+            ("Q", self._leave_label),
             (" ", " "),
             ("I", f"Invert Y: {on_or_off(preferences.invert_y)}"),
             ("[  ]", f"Look sensitivity: {preferences.sensitivity:.2f}"),
@@ -47,8 +48,7 @@ class Notices:
             ("B", f"Camera bias: {on_or_off(preferences.bias)}"),
             ("N", f"Camera shake: {on_or_off(preferences.shake)}"),
         ]
-        return [Panel("Paused", rows, dims=True), _legend(has_gamepad)]
+        return [Panel("Paused", rows, dims=True), self._legend(has_gamepad)]
 
-
-def _legend(has_gamepad: bool, opacity: float = 1.0) -> Panel:
-    return Panel(rows=GAMEPAD_LEGEND if has_gamepad else FLYING_LEGEND, place="right", opacity=opacity)
+    def _legend(self, has_gamepad: bool, opacity: float = 1.0) -> Panel:
+        return Panel(rows=self._bindings.legend(has_gamepad), place="right", opacity=opacity)

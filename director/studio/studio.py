@@ -173,7 +173,7 @@ class Studio:
     def _take_off(self, simulation: Simulation) -> None:
         scene, snapshot = self.source.scene, simulation.snapshot()
         self.game_window = GameWindow(
-            self.base, lambda: Simulation.resume(scene, snapshot), self.preferences, depenetrate="Back to the timeline"
+            self.base, lambda: Simulation.resume(scene, snapshot), self.preferences, leave_label="Back to the timeline"
         )
         self.stage.viewport, self.stage.shows_hud = None, True
         self.transport.seek(simulation.tick)

@@ -12,7 +12,7 @@ from media.errors import MediaError
 
 LARGEST_MANIFEST = 2**20  # bytes
 LONGEST_TEXT = {"clip": 8000, "caption": 300, "speaker": 40}  # characters, of each field
-_FORM = '{ clip = "clips/order.mp4", caption = "Go!", speaker = "Luke" }'
+_FORM = '{ clip = "clips/order.mp4", caption = "Go!", speaker = "Captain" }'
 
 
 @dataclass(frozen=True)

@@ -101,8 +101,9 @@ class Mixer:
                 _add(raw, speech[: ends - begins], begins)
                 rest = speech[ends - begins :][: len(CUT_OFF)]
                 _add(raw, rest * CUT_OFF[: len(rest)], ends)
-            _add(raw, self._bank.keying_on, begins)
-            _add(raw, self._bank.keying_off, ends)
+            if each.line.radio:
+                _add(raw, self._bank.keying_on, begins)
+                _add(raw, self._bank.keying_off, ends)
         return raw
 
 

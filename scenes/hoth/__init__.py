@@ -22,6 +22,7 @@ scene = Scene(
     constants=lambda world: world.setting.as_constants(),
     cues=GAMEPLAY_CUES,
     clips=CLIPS,
+    actions={"stick": "Steer", "look": "Look", "fire": "Fire", "boost": "Boost", "brake": "Brake"},
     pilots=PILOTS,
     look="scenes.hoth.look.hoth_look:HothLook",
     sounds="scenes.hoth.sound.score:SOUNDS",

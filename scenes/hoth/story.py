@@ -34,7 +34,9 @@ cable_run = Sequence(
 
     Beat("answer", elastic(flying.time_to_gate, at_least=answer.SHORTEST, at_most=answer.LONGEST), subject="runner",
          enter=flying.break_off, act=[flying.plan_laps, target.watch_runner],
-         cues={when(flying.is_committed): [cue("callout", actor=runner_name), cue("marker", actor=runner_name),
+         cues={when(flying.is_committed): [cue("callout", actor=runner_name),
+                                           cue("marker", actor=runner_name,
+                                               size=lambda run: run.world.setting.speeder.length),
                                            hud("{} HAS THE CABLE"),
                                            transmission(flying.answer_key)]}),
 

@@ -1,6 +1,6 @@
 """Killcam: mark three drones, and time slows while the shots land. The camera rides the last one in."""
 
-from beats import Scene
+from beats import Action, Scene
 from scenes.killcam.camera import film
 from scenes.killcam.pilots import PILOTS
 from scenes.killcam.story import killcam
@@ -14,6 +14,13 @@ scene = Scene(
     sequences=[killcam],
     channels=World.channels,
     cues=["mark", "zap", "hit"],
+    actions={
+        "stick": "Sidestep",
+        "look": "Aim",
+        "fire": "Mark a drone",
+        "skip": "Skip the killcam",
+        "give_up": Action("Give up", keys=["c", "mouse3"], pad="lshoulder"),
+    },
     pilots=PILOTS,
     look="scenes.killcam.look:CanyonLook",
     sounds="scenes.killcam.sounds:SOUNDS",

@@ -22,15 +22,15 @@ def sharp(world: World, sequencer: Sequencer) -> Controls:
 
 def rooted(world: World, sequencer: Sequencer) -> Controls:
     """Never dodges, so plasma may end a run."""
-    return sharp(world, sequencer)._replace(stick=(0.0, 0.0))
+    return sharp(world, sequencer).replace(stick=(0.0, 0.0))
 
 
 def skips(world: World, sequencer: Sequencer) -> Controls:
-    return sharp(world, sequencer)._replace(skip=_loses_patience(sequencer))
+    return sharp(world, sequencer).replace(skip=_loses_patience(sequencer))
 
 
 def gives_up(world: World, sequencer: Sequencer) -> Controls:
-    return sharp(world, sequencer)._replace(brake=_loses_patience(sequencer))
+    return sharp(world, sequencer).replace(give_up=_loses_patience(sequencer))
 
 
 def _loses_patience(sequencer: Sequencer) -> bool:

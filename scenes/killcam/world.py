@@ -92,7 +92,7 @@ class World:
 
 
 def step(world: World, controls: Controls, sequencer: Sequencer) -> None:
-    world.gave_up = controls.brake
+    world.gave_up = controls.give_up
     if "player" not in sequencer.claims:
         _move_and_mark(world, controls, sequencer)
     for drone in world.drones.values():

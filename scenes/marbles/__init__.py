@@ -13,6 +13,7 @@ scene = Scene(
     channels=World.channels,
     constants=lambda world: {"course": world.course.plan},
     cues=["clack"],
+    actions={"look": "Look about", "skip": "Skip the countdown"},
     look="scenes.marbles.look:RaceLook",
     sounds="scenes.marbles.sounds:SOUNDS",
     criteria="scenes.marbles.criteria:criteria",

@@ -78,7 +78,7 @@ def test_a_bolt_stops_on_the_snow(terrain, heading, pitch):
     origin, velocity = (0, 0, 30), along((0, 0, 0), direction(heading, pitch), 300)
     life, surface = trace(origin, velocity, 2, terrain, [])
     x, y, z = along(origin, velocity, life)
-    assert surface == "snow" and z == pytest.approx(terrain.height(x, y), abs=0.1)
+    assert surface == "ground" and z == pytest.approx(terrain.height(x, y), abs=0.1)
 
 
 @given(angles)
@@ -86,7 +86,7 @@ def test_a_bolt_aimed_at_the_hull_strikes_armour(heading):
     walker, way = Walker(BUILD, Terrain(), 0, 0), direction(heading, 0)
     origin, velocity = along((0, 0, BUILD.hull_height), way, -100), along((0, 0, 0), way, 300)
     life, surface = trace(origin, velocity, 2, Terrain(), [walker])
-    assert surface == "armour" and 80 < life * 300 < 100
+    assert surface == "obstacle" and 80 < life * 300 < 100
 
 
 @given(st.floats(-60, 60), st.integers(0, 99))

@@ -7,6 +7,7 @@ from types import SimpleNamespace
 import numpy as np
 
 from beats import RATE, TICK, Simulation
+from director.play.bindings import Bindings
 from director.play.collector import young_collections_only
 from director.play.game import Game
 from director.play.input_state import InputState
@@ -29,7 +30,7 @@ def frames(start: float) -> tuple[np.ndarray, str]:
     game = Game(simulation, InputState(Preferences()), on_autopilot=True)
     speaker = SimpleNamespace(play=lambda samples, volume: None, stop=lambda: None)
     audio = AudioOut(source.library, open_speaker=lambda: speaker, clock=lambda: game.simulation.tick * TICK)
-    base, notices, spent = open_offscreen((1280, 720)), Notices("Quit"), []
+    base, notices, spent = open_offscreen((1280, 720)), Notices(Bindings(source.scene.bound_actions), "Quit"), []
     try:
         stage = Stage(base, source.scene, game.simulation.take, "low", source.library)
         stage.show(game.moment, panels=notices.panels(True, False))

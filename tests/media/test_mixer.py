@@ -214,3 +214,9 @@ def test_an_interrupted_mp4_leaves_nothing(staged, tmp_path):
     with pytest.raises(KeyboardInterrupt):
         write_mp4(tmp_path / "film.mp4", frames(), size=(64, 48), fps=30, mixer=Mixer(staged(1), library_of()))
     assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize("radio", [False, True])
+def test_only_a_radio_line_has_a_squelch(staged, radio):
+    library = Library(Sounds({"call": Line("Come in", radio=radio)}), {"call": DecodedClip(SPEECH)})
+    assert Mixer(staged(2, [call(10)], EARS), library, voices=False).window(0, 120).any() == radio

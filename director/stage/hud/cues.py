@@ -8,7 +8,7 @@ from director.stage.hud.canvas import ACCENT, WHITE, Canvas
 LONGEST_MESSAGE = 60.0  # s
 MESSAGE_SIZE, MESSAGE_HEIGHT = 25.0, 0.17  # points; share of the canvas from its top
 FADE_IN, FADE_OUT = 0.1, 0.35  # s
-MARKED_SIZE = 5.3  # m, unless the cue gives a `size`
+MARKED_SIZE = 2.0  # m, unless the cue gives a `size`
 MARKER_GROWTH = 0.015  # m of radius for each metre of distance
 EDGE = 44.0  # points between an arrow and the canvas's edge
 

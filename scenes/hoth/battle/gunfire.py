@@ -13,6 +13,7 @@ REACH = 520.0  # m that a bolt flies if it meets nothing
 BLASTER_SPEED = 330.0  # m/s
 BOLT_RADIUS = 0.4  # m
 BOLT_DAMAGE = 0.25  # of a hull
+SURFACES: dict[str | None, str] = {"ground": "snow", "obstacle": "armour"}  # as an `impact` cue names them
 CANNON_SPREAD = 1.3  # m from a speeder's centre line
 
 
@@ -22,7 +23,7 @@ def fire(world: World, sequencer: Sequencer, by: str, origin: Point, aim: Point,
     walkers = (slot.walker for slot in world.present if slot.name != by)
     life, surface = trace(origin, velocity, REACH / speed, world.setting.terrain, walkers)
     world.bolts_fired += 1
-    bolt = Bolt(world.bolts_fired, by, origin, velocity, life, surface)
+    bolt = Bolt(world.bolts_fired, by, origin, velocity, life, SURFACES.get(surface))
     world.bolts.append(bolt)
     sequencer.emit("bolt", number=bolt.number, by=by, position=origin, velocity=velocity, life=life)
     return bolt

@@ -28,6 +28,7 @@ def _line(key: str, speech: Speech) -> Line:
         patience=0.0 if speech.priority == EMERGENCY else Line.patience,
         film_always=not is_luke,  # the story decides when Luke is seen; a client's film of anyone else always shows
         clip=CLIPS[key],
+        radio=True,
     )
 
 

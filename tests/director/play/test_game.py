@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from beats import RATE, Simulation, find_scene, replay
+from beats import RATE, Controls, Simulation, find_scene, replay
 from director.play.collector import young_collections_only
 from director.play.game import LONGEST_FRAME, Game
 from director.play.input_state import MOUSE_TURN, InputState
@@ -61,8 +61,8 @@ def test_a_tap_between_two_ticks_counts_once(new_game):
 
 def test_two_keys_for_one_action_hold_it_until_both_are_up():
     inputs = InputState(Preferences())
-    inputs.press("raw-d", "right")
-    inputs.press("arrow_right", "right")
+    inputs.press("raw-d", "stick right")
+    inputs.press("arrow_right", "stick right")
     inputs.controls()
     inputs.release("raw-d")
     assert inputs.controls().stick == (1, 0)
@@ -70,7 +70,7 @@ def test_two_keys_for_one_action_hold_it_until_both_are_up():
 
 def test_invert_y_and_sensitivity():
     inputs = InputState(Preferences(invert_y=True, sensitivity=2))
-    inputs.press("raw-w", "up")
+    inputs.press("raw-w", "stick up")
     inputs.move_mouse(10, 10)
     controls = inputs.controls()
     assert controls.stick == (0, -1)
@@ -80,7 +80,7 @@ def test_invert_y_and_sensitivity():
 def test_a_drifting_gamepad_is_hands_off_and_a_full_tilt_is_full():
     inputs = InputState(Preferences())
     inputs.tilt((0.1, -0.08), (0.05, 0.1))
-    assert inputs.controls()[:2] == ((0, 0), (0, 0))
+    assert inputs.controls() == Controls()
     inputs.tilt((-1, 0), (1, 0))
     controls = inputs.controls()
     assert controls.stick == (-1, 0)
@@ -89,7 +89,7 @@ def test_a_drifting_gamepad_is_hands_off_and_a_full_tilt_is_full():
 
 def test_a_game_handed_to_the_autopilot_and_back_replays(new_game):
     game = new_game(shake=False)
-    game.inputs.press("raw-d", "right")
+    game.inputs.press("raw-d", "stick right")
     for on_autopilot in (False, True, False):
         game.on_autopilot = on_autopilot
         game.advance(0.1)

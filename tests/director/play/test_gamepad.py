@@ -2,7 +2,8 @@ from types import SimpleNamespace
 
 from panda3d.core import GamepadButton, InputDevice
 
-from director.play.bindings import COMMANDS, HELD, WHILE_PAUSED
+from beats.simulation.actions import PAD_NAMES
+from director.play.bindings import COMMANDS, WHILE_PAUSED
 from director.play.devices import Gamepad
 
 
@@ -28,6 +29,6 @@ def test_a_gamepad_is_read_and_lets_go_of_everything_when_unplugged():
 
 
 def test_every_bound_gamepad_button_is_one_that_panda3d_has():
-    for button in (*HELD, *COMMANDS, *WHILE_PAUSED):
+    for button in (*(f"pad-{name}" for name in PAD_NAMES), *COMMANDS, *WHILE_PAUSED):
         if button.startswith("pad-"):
             assert f"pad-{getattr(GamepadButton, button.removeprefix('pad-'))().name}" == button

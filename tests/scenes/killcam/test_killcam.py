@@ -39,7 +39,7 @@ def test_time_slows_and_three_queued_shots_resolve_in_turn(record):
     assert np.linalg.norm(take["camera.position"][ride.end] - take["shoulder.position"][ride.end]) > 10
 
 
-@pytest.mark.parametrize("how", ["skip", "brake", "plasma"])
+@pytest.mark.parametrize("how", ["skip", "give_up", "plasma"])
 def test_time_and_camera_are_restored_from_any_point(moments, how):
     left_in = set()
     for snapshot in moments:
