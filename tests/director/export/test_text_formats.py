@@ -1,6 +1,5 @@
 from fractions import Fraction
 
-import opentimelineio as otio
 import pytest
 
 from beats import Beat, Scene, Sequence, cue, message, record, transmission
@@ -27,6 +26,11 @@ def take():
 
 
 @pytest.fixture
+def otio():
+    return pytest.importorskip("opentimelineio", reason="opentimelineio has no wheel for this Python")
+
+
+@pytest.fixture
 def write(take, tmp_path):
     def written(name, **options):
         export(Request(tmp_path / name, **options), scene, take, load_library(Sounds(LINES)))
@@ -44,7 +48,7 @@ def test_captions_are_plain_text_timed_from_the_start_of_the_range(write):
 
 
 @pytest.mark.parametrize("fps", [24, 30, 60])
-def test_the_timeline_opens_with_each_beat_on_its_frames(write, fps):
+def test_the_timeline_opens_with_each_beat_on_its_frames(write, otio, fps):
     timeline = otio.adapters.read_from_file(str(write("a.otio", fps=Fraction(fps))))
     placed = {clip.name: clip.range_in_parent() for clip in timeline.find_clips()}
     seconds = {name: (span.start_time.value / fps, span.duration.value / fps) for name, span in placed.items()}
@@ -55,7 +59,7 @@ def test_the_timeline_opens_with_each_beat_on_its_frames(write, fps):
     assert marked["creak"] == 5 * fps
 
 
-def test_a_timeline_of_a_range_starts_there(write):
+def test_a_timeline_of_a_range_starts_there(write, otio):
     timeline = otio.adapters.read_from_file(str(write("a.otio", start="fall:0.5", stop="laps+1")))
     assert timeline.global_start_time.value == 150
     clips = [(c.name, c.source_range.start_time.value, c.duration().value) for c in timeline.find_clips()]
