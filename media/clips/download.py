@@ -2,8 +2,10 @@
 
 import time
 from pathlib import Path
+from urllib.request import getproxies
 
 import httpx
+from socksio import SOCKSError
 
 from media.errors import MediaError
 from media.progress import BarFactory
@@ -19,7 +21,7 @@ def download(url: str, path: Path, largest: int, progress: BarFactory) -> None:
     too_large = MediaError(f"{url} is over the limit of {largest / 10**6:g} MB.")
     try:
         plain = {"Accept-Encoding": "identity"}
-        with httpx.stream("GET", url, headers=plain, follow_redirects=True, timeout=LONGEST_SILENCE) as response:
+        with _client(url) as client, client.stream("GET", url, headers=plain) as response:
             if not response.is_success:
                 raise MediaError(f"{url} returned {response.status_code} {response.reason_phrase}.")
             if response.headers.get("Content-Type", "").lower().startswith(("text/html", "application/xhtml")):
@@ -39,7 +41,23 @@ def download(url: str, path: Path, largest: int, progress: BarFactory) -> None:
                     raise MediaError(f"{url} returned nothing.")
     except httpx.TimeoutException as error:
         raise MediaError(f"{url} returned nothing for {LONGEST_SILENCE} seconds.") from error
+    except (httpx.ProxyError, SOCKSError) as error:
+        raise MediaError(f"cannot download {url} through the proxy: {str(error).rstrip('.')}.") from error
     except httpx.RemoteProtocolError as error:
         raise MediaError(f"{url} returned nothing, or was cut off: {str(error).rstrip('.')}.") from error
     except (httpx.HTTPError, httpx.InvalidURL, ValueError) as error:
-        raise MediaError(f"cannot download {url}: {str(error).rstrip('.')}.") from error
+        hint = " Check the proxy settings." if isinstance(error, httpx.ConnectError) and getproxies() else ""
+        raise MediaError(f"cannot download {url}: {str(error).rstrip('.')}.{hint}") from error
+
+
+def _client(url: str) -> httpx.Client:
+    """The client reads its proxies and its certificates from the environment."""
+    try:
+        return httpx.Client(follow_redirects=True, timeout=LONGEST_SILENCE)
+    except (httpx.InvalidURL, ValueError) as error:
+        settings = "HTTP_PROXY, HTTPS_PROXY, ALL_PROXY or NO_PROXY"
+        raise MediaError(f"cannot download {url}: a proxy setting ({settings}) is not valid: {error}.") from error
+    except OSError as error:
+        raise MediaError(
+            f"cannot download {url}: the certificates in SSL_CERT_FILE are unreadable: {error}."
+        ) from error
