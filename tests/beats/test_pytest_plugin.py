@@ -39,9 +39,26 @@ def test_seeds_are_swept_and_can_be_widened(run_tests):
     assert "2 failed, 2 passed" in run_tests(body, "--take-seeds", "5-8")
 
 
+def test_a_project_keeps_its_own_options_and_marker_of_the_same_names(run_tests, tmp_path):
+    (tmp_path / "conftest.py").write_text("""
+def pytest_addoption(parser):
+    parser.addoption("--update-baselines", action="store_true")
+    parser.addoption("--take-seeds")
+def pytest_configure(config):
+    config.addinivalue_line("markers", "seeds: fills the database")
+""")
+    body = """
+@pytest.mark.seeds("users")
+def test(pytestconfig):
+    assert pytestconfig.getoption("update_baselines") and pytestconfig.getoption("take_seeds") == "all"
+    assert not pytestconfig.getoption("director_update_baselines")
+"""
+    assert "1 passed" in run_tests(body, "--update-baselines", "--take-seeds=all")
+
+
 def test_a_baseline_must_be_stored_first_and_then_catches_a_retuning(run_tests, tmp_path):
     body = "def test(record, baseline): baseline(record('ambush.py'))"
-    assert "--update-baselines" in run_tests(body)
+    assert "--director-update-baselines" in run_tests(body)
     assert "1 passed" in run_tests(body, "--update-baselines")
     scene = tmp_path / "ambush.py"
     scene.write_text(scene.read_text().replace('"blast", 1.5', '"blast", 1.6'))
