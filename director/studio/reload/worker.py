@@ -3,6 +3,7 @@
 import _thread
 import os
 import pickle
+import signal
 import subprocess
 import sys
 import threading
@@ -34,9 +35,15 @@ class WorkerProcess:
     """Starts at once and imports the engine, so that it is ready when `start` gives it its one job."""
 
     def __init__(self) -> None:
-        # In its own session a terminal's Ctrl-C does not reach it. It ends when its input closes, as it does if we die.
+        # In its own group a terminal's Ctrl-C does not reach it. It ends when its input closes, as it does if we die.
         command = [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"]
-        self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True)
+        self._process = subprocess.Popen(
+            command,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+        )
         self._messages: SimpleQueue[object] = SimpleQueue()
         self._thread: threading.Thread | None = None
 
@@ -102,17 +109,22 @@ def serve() -> None:
     """The child's side."""
     answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # a scene may print
+    # On Windows, a library that inspects standard input as it loads, as scipy's do, hangs while a thread reads it.
+    requests = os.fdopen(os.dup(sys.stdin.fileno()), "rb", closefd=False)
+    with Path(os.devnull).open("rb") as nothing:
+        os.dup2(nothing.fileno(), sys.stdin.fileno())
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # `interrupt_main` does nothing if it is ignored
     for module in WARM_UP:
         import_module(module)
     with suppress(EOFError, BrokenPipeError, KeyboardInterrupt, pickle.UnpicklingError), answers:
-        job, arguments = pickle.load(sys.stdin.buffer)
-        threading.Thread(target=_interrupt_when_input_closes, daemon=True).start()
+        job, arguments = pickle.load(requests)
+        threading.Thread(target=_interrupt_when_closed, args=(requests.fileno(),), daemon=True).start()
         try:
             job(lambda message: _send(answers, message), *arguments)
         except (Exception, SystemExit) as error:
             _send(answers, Failure(describe_failure(error), authors_files(error)))
 
 
-def _interrupt_when_input_closes() -> None:
-    os.read(sys.stdin.fileno(), 1)
+def _interrupt_when_closed(pipe: int) -> None:
+    os.read(pipe, 1)
     _thread.interrupt_main()
