@@ -1,8 +1,8 @@
 """Says how to look at the take behind a failure."""
 
-import shlex
 from pathlib import Path
 
+from beats.shell import command_line
 from beats.simulation.lookup import installed_scene_names
 from beats.takes.take import Take
 
@@ -12,6 +12,6 @@ def opening_command(take: Take, tick: int, path: Path) -> str:
     command = ["director", "studio", str(path), "--at", f"{tick}t"]
     if take.scene not in installed_scene_names():
         if take.scene_file is None:  # a host game's take has no scene to draw it
-            return shlex.join(["director", "show", str(path)])
+            return command_line(["director", "show", str(path)])
         command += ["--scene", take.scene_file]
-    return shlex.join(command)
+    return command_line(command)

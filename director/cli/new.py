@@ -2,7 +2,6 @@
 
 import keyword
 import os
-import shlex
 import sys
 from contextlib import ExitStack
 from importlib.util import find_spec
@@ -13,6 +12,7 @@ from typing import Annotated
 from typer import Argument
 
 from beats.errors import DirectorError
+from beats.shell import command_line
 
 STARTER = Path(__file__).with_name("starter")
 
@@ -40,7 +40,7 @@ def new(
     except OSError as error:
         raise DirectorError(f"Cannot write {path}: {error.strerror or error}.") from error
     commands = (("director", "play", str(scene)), ("director", "studio", str(scene)), ("pytest", str(test)))
-    say("\n  ".join([f"Wrote {scene} and {test}. Try:", *map(shlex.join, commands)]))
+    say("\n  ".join([f"Wrote {scene} and {test}. Try:", *map(command_line, commands)]))
 
 
 def _require_usable(word: str) -> None:

@@ -18,10 +18,12 @@ def record(
 ) -> None:
     """Simulate a scene with no window, and save its take."""
     from beats import save_take
+    from beats.files import protecting_inputs
     from director.source import Source
     from director.terminal import say
 
     require_take_path(output)
-    take = Source(scene, seed, pilot, seconds, media).take
-    save_take(take, output)
+    with protecting_inputs(output.suffix):
+        take = Source(scene, seed, pilot, seconds, media).take
+        save_take(take, output)
     say(f"Wrote {output}: {take.scene}, seed {take.seed}, {take.seconds:.1f} s.")

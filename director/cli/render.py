@@ -36,6 +36,7 @@ def render(
     scene: SceneFile = None,
 ) -> None:
     """Write film, frames, sound or a timeline, with no screen."""
+    from beats.files import protecting_inputs
     from director.export.frames import read_rate, read_size
     from director.export.request import Request
     from director.export.writer import export
@@ -57,7 +58,8 @@ def render(
         has_hud=hud,
     )
     given = Source(source, seed, pilot, seconds, media, scene)
-    loaded = given.scene, given.take, given.library
-    with progress_bar(f"Writing {output}", 1.0) as progress:
-        written = export(request, *loaded, progress)
+    with protecting_inputs(output.suffix):
+        loaded = given.scene, given.take, given.library
+        with progress_bar(f"Writing {output}", 1.0) as progress:
+            written = export(request, *loaded, progress)
     say(f"Wrote {written}.")

@@ -3,10 +3,12 @@
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 
+from panda3d.core import TexturePool
 from PIL import Image
 
 from beats import RATE, DirectorError, Scene, Take, tick_of
 from beats.arrays import Array
+from beats.files import note_inputs
 from beats.takes.times import beat_span
 from director.export import images, sheet
 from director.export.frames import Frames
@@ -29,6 +31,9 @@ def _ignore(share: float) -> None:
 def export(request: Request, scene: Scene, take: Take, library: Library, progress: FractionCallback = _ignore) -> str:
     """Write what `request` asks for, and say in a few words what that was."""
     view_of(take.at(0), request.camera)  # refuses an unknown camera, also for sound alone
+    sounds = library.sounds  # a file that this export happens not to play is an input too
+    played = [*(each.sound for each in sounds.effects), *(each.sound for each in sounds.loops)]
+    note_inputs([*(line.file for line in sounds.lines.values()), *(each for each in played if not callable(each))])
     writer = _Writer(request, scene, take, library, progress)
     if request.is_sheet:
         return writer.sheet()
@@ -55,6 +60,8 @@ def draw_frames(
         for index, tick in enumerate(ticks):
             progress(index / len(ticks))
             stage.show(take.at(tick), request.camera)
+            if index == 0:
+                note_inputs(texture.get_fullpath().to_os_specific() for texture in TexturePool.find_all_textures())
             yield stage.grab()
     finally:
         base.destroy()

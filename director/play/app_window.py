@@ -1,12 +1,12 @@
 """A window with sound, as play and the studio open it."""
 
-import shlex
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
 from direct.showbase.ShowBase import ShowBase
 
 from beats import UnknownNameError
+from beats.shell import command_line
 from director.source import Source
 from director.stage import QUALITY_NAMES, NoDisplayError, open_window, show_progress
 from director.stage.audio_out import AudioOut
@@ -22,7 +22,7 @@ def open_theatre(source: Source, size: Size, quality: str, title: str) -> Iterat
     try:
         base = open_window(size, f"{title} - rogue-director")
     except NoDisplayError as error:
-        command = shlex.join(["director", "render", *source.arguments(), "--sheet", "-o", "sheet.png"])
+        command = command_line(["director", "render", *source.arguments(), "--sheet", "-o", "sheet.png"])
         raise NoDisplayError(f"{error} This draws the story with no screen:\n  {command}") from error
     try:
         with closing(AudioOut(library)) as audio:

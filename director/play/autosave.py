@@ -1,11 +1,11 @@
 """Keeps what was flown by hand, since no seed can make it again."""
 
-import shlex
 from pathlib import Path
 
 from platformdirs import user_state_path
 
 from beats import DirectorError, Take, save_take
+from beats.shell import command_line
 from beats.simulation.lookup import installed_scene_names
 from beats.tracebacks import describe_failure
 from director.source import Source
@@ -46,4 +46,4 @@ def _save(take: Take, source: Source, path: Path | None) -> None:
     is_in_file = not source.is_take and source.name not in installed_scene_names()
     saved = Source(str(path), media=source.media, scene_file=Path(source.name) if is_in_file else source.scene_file)
     command = ["director", "studio", *saved.arguments()]
-    say(f"Saved {take.seconds:.1f} s of play. To scrub it: {shlex.join(command)}")
+    say(f"Saved {take.seconds:.1f} s of play. To scrub it: {command_line(command)}")

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from beats import Take, Verdict, replay, save_take
 from beats.arrays import Array
+from beats.files import note_inputs, protecting_inputs
 from beats.takes.take import Log
 from beats.testing.criteria import Criterion
 from beats.tracebacks import describe_failure
@@ -54,14 +55,16 @@ def export_take(report: Report, source: Source, packed: Packed, request: Request
     from director.export.writer import export
 
     take = packed.unpacked()
-    if isinstance(request, Path):
-        with suppress(Exception):  # a scene with an error costs the take only its derived channels
-            source.with_take(take)
-        save_take(take, request)
-        report(str(request))
-    else:
-        source = source.with_take(take)
-        report(export(request, source.scene, source.take, source.library, report))
+    with protecting_inputs((request if isinstance(request, Path) else request.path).suffix):
+        note_inputs([source.name])
+        if isinstance(request, Path):
+            with suppress(Exception):  # a scene with an error costs the take only its derived channels
+                source.with_take(take)
+            save_take(take, request)
+            report(str(request))
+        else:
+            source = source.with_take(take)
+            report(export(request, source.scene, source.take, source.library, report))
 
 
 def _judge(report: Report, source: Source) -> None:

@@ -83,7 +83,7 @@ def test_an_unwritable_folder_is_refused_before_the_long_work(refusal, name):
 def test_an_interruption_at_the_last_moment_leaves_the_older_file(write, out, name, number):
     (out / name).write_text("older")
     process = write(name, program=("-c", ON_A_SLOW_DISK))
-    assert process.stdout.readline() == "written\n" and len(list(out.iterdir())) == 2
+    assert process.stdout.readline() == "written\n" and any(out.glob(f".*.part{name[1:]}"))
     process.send_signal(number)
     assert (process.communicate()[1].strip(), process.returncode) == ("", 128 + number)
     assert contents(out) == {name: "older"}
