@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from beats.errors import SceneError
 
 INSET_CHANNEL = "inset.shown"
+INSET_HEIGHT = 0.3  # of the picture's height
+INSET_ASPECT = 16 / 9
 
 
 @dataclass(frozen=True)

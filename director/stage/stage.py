@@ -7,9 +7,8 @@ from collections.abc import Iterable
 import numpy as np
 from direct.showbase.ShowBase import ShowBase
 from numpy.typing import ArrayLike
-from panda3d.core import NodePath
 
-from beats import Moment, Scene, SceneError, Take
+from beats import Moment, Scene, Take
 from beats.arrays import Array
 from director.camera.view import View
 from director.stage.colour import Colour
@@ -18,18 +17,15 @@ from director.stage.hud.canvas import Canvas
 from director.stage.hud.comms import Comms
 from director.stage.hud.cues import draw_marker, draw_message
 from director.stage.hud.panel import Panel
-from director.stage.hud.screen import Screen
-from director.stage.plain_look import PlainLook
-from director.stage.render.frame_inputs import FrameInputs
-from director.stage.render.passes import Passes
+from director.stage.hud.prompt import draw_prompt
+from director.stage.hud.screen import Rectangle, Screen, place_region
+from director.stage.inset import InsetView
+from director.stage.picture import Picture
 from director.stage.render.quality import Governor, Quality, quality_named
 from director.stage.render.viewpoint import Vector, Viewpoint, view_of
-from director.stage.scenery import MakeLook, Scenery
 from media import Library
 
-Rectangle = tuple[int, int, int, int]  # left, top, width and height, in pixels
 SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swiftshader", "software")
-PICTURE_SORT = 1
 
 
 class Stage:
@@ -44,26 +40,21 @@ class Stage:
         self.base, self.scene, self.library = base, scene, library
         self.viewport: Rectangle | None = None  # None is the whole window, whatever its size
         self.shows_hud = True
+        self.shows_inset = True
+        self.on_gamepad = False  # whether prompts name a gamepad's buttons or keys
         self._window = base.win
         renderer = self._window.get_gsg().driver_renderer.casefold()
         self._governor = Governor(any(name in renderer for name in SOFTWARE_RENDERERS))
         self.set_quality(quality)
 
-        self._world, self._casters, self._frame = NodePath("world"), NodePath("casters"), FrameInputs()
-        self._passes = Passes(self._window, self._world, self._casters)
-        for root in (self._world, self._casters, self._passes.lens_card):
-            root.set_shader_input("frame", self._frame.array)
         self._screen = Screen(self._window)
         self._hud, self._panels = Canvas(self._screen.root, 0), Canvas(self._screen.root, 200)
         self._comms: Comms | None = None
-        self._region = self._window.make_display_region()
-        self._region.sort, self._region.camera = PICTURE_SORT, self._passes.lens_camera
+        self._picture = Picture(self._window, scene, self._hud, self.quality)
+        self._inset = scene.inset and InsetView(self._window, scene, scene.inset)
         self._fitted: object = None
-        self._daylight: object = None
-        self._built_for: object = None
-        self._take = take
         try:
-            self._build(take)
+            self._picture.adopt(take)
         except BaseException:
             self.close()
             raise
@@ -71,7 +62,7 @@ class Stage:
     @property
     def view(self) -> Viewpoint:
         """The view of the last `show`."""
-        return self._scenery.view
+        return self._picture.scenery.view
 
     def set_quality(self, name: str) -> None:
         self._is_governed = name == "auto"
@@ -97,41 +88,34 @@ class Stage:
             view = view_of(moment, camera, look)
         else:
             view = Viewpoint(camera.position, camera.hpr, camera.fov, camera.focus)
-        if moment.take is not self._take:
-            self._adopt(moment.take)
-        scenery, (width, height) = self._scenery, self._fit()
-        scenery.view = self._hud.view = view
-        scenery.camera, scenery.aspect = camera if isinstance(camera, str) else None, width / height
-        self._passes.aim(view, scenery.aspect)
-        self._passes.set_active(True)
-
-        try:
-            self._look.show(moment)
-        except Exception:
-            scenery.flush()  # or what it placed would be in the next frame too
-            self._hud.flush()
-            raise
-        for points, colour in lines:
-            scenery.overlay.line(points, colour)
-        if scenery.daylight is not self._daylight:
-            self._daylight = scenery.daylight
-            self._frame.set_daylight(scenery.daylight, self.quality.shadow_size)
-        self._frame.set_view(view, moment.game_time, self._passes.size, scenery.flashes)
-        scenery.flush()
-
-        self._show_hud(moment, width, height)
+        viewport, name = self._fit(), camera if isinstance(camera, str) else None
+        self._picture.show(moment, view, name, lines)
+        if self._inset:
+            is_wanted = self.shows_hud and self.shows_inset and name == "player"
+            openness = self._inset.openness(moment, self.library) if is_wanted else 0.0
+            self._inset.show(moment, openness, viewport, self.quality, self._hud)
+        if name == "player":
+            draw_prompt(self._hud, moment, self.scene.bound_actions, self.on_gamepad)
+        self._show_hud(moment, *viewport[2:])
         for panel in panels:
             panel.draw(self._panels)
         self._panels.flush()
 
     def hold(self) -> None:
         """Once a frame is drawn, keep it until the next `show`, and spend nothing on drawing the world again."""
-        self._passes.set_active(False)
+        for picture in self._pictures():
+            picture.hold()
+
+    def prepare(self, moment: Moment) -> None:
+        """Build and draw the inset now, unseen, so that its first opening does not stall a live game."""
+        if self._inset:
+            self._inset.prepare(moment, self._fit(), self.quality)
 
     def draw(self) -> None:
         """Draw the frame now. A running `ShowBase` does this itself."""
         self._window.engine.render_frame()
-        broken = [shader.get_filename() for shader in self._scenery.shaders if shader.get_error_flag()]
+        shaders = (shader for picture in self._pictures() for shader in picture.scenery.shaders)
+        broken = [shader.get_filename() for shader in shaders if shader.get_error_flag()]
         if broken:
             raise StageError(f"The shader {broken[0]} does not compile.")
 
@@ -148,18 +132,18 @@ class Stage:
         return spot and (spot[0] * scale, spot[1] * scale)
 
     def count_draw_calls(self) -> int:
-        """In the frame last shown, with its shadows, its post effects and its HUD."""
-        roots = (self._world, self._casters, self._screen.root)
+        """In the frame last shown, with its shadows, its post effects and its HUD, but not the inset."""
+        roots = (self._picture.world, self._picture.casters, self._screen.root)
         found = (
             each for root in roots for kind in ("GeomNode", "TextNode") for each in root.find_all_matches(f"**/+{kind}")
         )
         nodes = (each.node() for each in found if not each.is_hidden())
-        return self._passes.post_effects + sum(getattr(node, "get_num_geoms", lambda: 1)() for node in nodes)
+        return self._picture.passes.post_effects + sum(getattr(node, "get_num_geoms", lambda: 1)() for node in nodes)
 
     def close(self) -> None:
         """Leave the window free for another stage."""
-        self._passes.close()
-        self._window.remove_display_region(self._region)
+        for picture in self._pictures():
+            picture.close()
         self._window.remove_display_region(self._screen.region)
 
     def _show_hud(self, moment: Moment, width: int, height: int) -> None:
@@ -173,22 +157,8 @@ class Stage:
             self._comms.node.set_pos_hpr_scale((width / 2, 0, -height / 2), (0, 0, 0), (height / 2, 1, height / 2))
             self._comms.draw(moment, width / height, height)
 
-    def _adopt(self, take: Take) -> None:
-        """Another take keeps the models, unless it differs in what they were built from."""
-        if (take.constants, take.seed, take.channel_names) == self._built_for:
-            self._take = take
-        else:
-            self._scenery.close()
-            self._build(take)
-
-    def _build(self, take: Take) -> None:
-        make: MakeLook = self.scene.load("look") or PlainLook
-        if not callable(make):
-            raise SceneError(f"A look is a class, not {make!r}.\n  Write: Scene(..., look=MyLook)")
-        self._scenery = Scenery(self._world, self._casters, self._hud, self.quality)
-        self._look = make(self._scenery, take)
-        self._take, self._built_for = take, (take.constants, take.seed, take.channel_names)
-        self._daylight = None
+    def _pictures(self) -> list[Picture]:
+        return [self._picture, *([self._inset.picture] if self._inset and self._inset.picture else [])]
 
     def _rectangle(self) -> Rectangle:
         width, height = max(self._window.get_x_size(), 1), max(self._window.get_y_size(), 1)
@@ -196,15 +166,13 @@ class Stage:
         left, top = min(max(left, 0), width - 1), min(max(top, 0), height - 1)
         return left, top, min(max(wide, 1), width - left), min(max(high, 1), height - top)
 
-    def _fit(self) -> tuple[int, int]:
-        left, top, wide, high = rectangle = self._rectangle()
-        width, height = max(self._window.get_x_size(), 1), max(self._window.get_y_size(), 1)
-        if self._fitted != (rectangle, width, height, self.quality):
-            self._fitted, self._daylight = (rectangle, width, height, self.quality), None
-            for region in (self._region, self._screen.region):
-                region.set_dimensions(left / width, (left + wide) / width, 1 - (top + high) / height, 1 - top / height)
+    def _fit(self) -> Rectangle:
+        rectangle = self._rectangle()
+        if self._fitted != (fitted := (rectangle, *self._window.get_size())):
+            self._fitted = fitted
+            for region in (self._picture.region, self._screen.region):
+                place_region(region, self._window, rectangle)
             for flat in (self._screen, self._hud, self._panels):
-                flat.resize((wide, high))
-            self._passes.fit((wide, high), self.quality)
-            self._scenery.set_quality(self.quality)
-        return wide, high
+                flat.resize(rectangle[2:])
+        self._picture.fit(rectangle[2:], self.quality)
+        return rectangle

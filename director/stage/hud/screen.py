@@ -1,11 +1,12 @@
 """The flat layer of a viewport, measured in pixels from its top left corner."""
 
 from direct.showbase.ShowBase import ShowBase
-from panda3d.core import Camera, GraphicsOutput, NodePath, OrthographicLens
+from panda3d.core import Camera, DisplayRegion, GraphicsOutput, NodePath, OrthographicLens
 
 from director.stage.hud.canvas import Canvas
 from director.stage.hud.panel import Panel
 
+Rectangle = tuple[int, int, int, int]  # left, top, width and height, in pixels
 HUD_SORT = 2  # after the picture, and before ShowBase's own 2D layers
 BACKDROP = "#16233a"
 
@@ -25,6 +26,13 @@ class Screen:
     def resize(self, size: tuple[int, int]) -> None:
         self._lens.set_film_size(*size)
         self._lens.set_film_offset(size[0] / 2, -size[1] / 2)
+
+
+def place_region(region: DisplayRegion, window: GraphicsOutput, rectangle: Rectangle) -> None:
+    left, top, wide, high = rectangle
+    width, height = max(window.get_x_size(), 1), max(window.get_y_size(), 1)
+    edges = left / width, (left + wide) / width, 1 - (top + high) / height, 1 - top / height
+    region.set_dimensions(*(min(max(edge, 0.0), 1.0) for edge in edges))
 
 
 def show_progress(base: ShowBase, title: str, progress: float = 0.0) -> None:
