@@ -78,6 +78,10 @@ def test_a_seek_gives_the_frame_that_playing_does(stage, take):
 
 
 def test_a_prompt_names_the_button_and_goes_once_it_is_pressed(stage, take):
-    plain, prompted, obeyed = (frame(stage, take, CLOSE + later) for later in (15, 50, 70))
+    def lettering(tick):
+        pixels = frame(stage, take, tick)
+        return int((pixels[..., 0] > pixels[..., 2] + 100).sum())
+
+    before, prompted, obeyed = (lettering(CLOSE + later) for later in (15, 50, 70))
     stage.on_gamepad = True
-    assert (prompted != plain).any() and (obeyed == plain).all() and (frame(stage, take, CLOSE + 50) != prompted).any()
+    assert before == obeyed == 0 and 0 < lettering(CLOSE + 50) != prompted > 0
