@@ -4,15 +4,22 @@ from beats import Scene
 from scenes.hoth import channels
 from scenes.hoth.battle import view
 from scenes.hoth.battle.step import GAMEPLAY_CUES, step
-from scenes.hoth.battle.world import draw_up
+from scenes.hoth.battle.world import World, draw_up
 from scenes.hoth.cinematic import CINEMATIC
 from scenes.hoth.pilots import PILOTS
+from scenes.hoth.run.feasibility import require_flyable
 from scenes.hoth.sound.clips import CLIPS
 from scenes.hoth.story import cable_run
 
+
+def new_game(seed: int) -> World:
+    require_flyable()
+    return draw_up(seed)
+
+
 scene = Scene(
     "hoth",
-    world=draw_up,
+    world=new_game,
     step=step,
     late_step=view.place,
     sequences=[cable_run],

@@ -11,7 +11,8 @@ from actors.walker.build import WalkerBuild
 from actors.walker.cable import Cable
 from actors.walker.walker import Walker
 from beats import stream
-from director.camera import CameraDirector, SpringArm, View
+from director.camera import CameraDirector, SpringArm, View, YawBias
+from scenes.hoth import tuning
 from scenes.hoth.setting import (
     MOST_WRECKS,
     PLAYER,
@@ -173,4 +174,5 @@ def draw_up(seed: int) -> World:
         name: Wingman(name, Flight(setting.speeder, (x + beside, y - ahead, height + 6), 180.0, cruise), height=height)
         for name, (beside, ahead), height in zip(WINGMEN, WING_START, WING_HEIGHTS, strict=True)
     }
-    return World(setting, player, wingmen, slots, line)
+    director = CameraDirector(bias=YawBias(most=tuning.MOST_BIAS, fastest=tuning.BIAS_RATE))
+    return World(setting, player, wingmen, slots, line, director=director)

@@ -1,7 +1,7 @@
 """What must hold on any seed, whatever the player does.
 
-Everything is measured from a take's channels and cues. The limits are written here and not imported from the
-planners, so that retuning a planner cannot move its own goal.
+Everything is measured from a take's channels and cues. The goals come from `tuning.py` and `run/limits.py`, or
+are written here. None comes from a planner, so retuning a planner cannot move its own goal.
 """
 
 from scenes.hoth.criteria import battle, cable, camera, flight, laps, mishaps, schedule, story, walker

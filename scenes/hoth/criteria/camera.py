@@ -5,10 +5,9 @@ import numpy as np
 from actors.geometry import Array, lengths, short_way
 from beats import RATE, Criteria, Expectation, Take
 from scenes.hoth.criteria.measurements import RunMeasurements, height, room_from_walkers, stretches
+from scenes.hoth.tuning import BIAS_RATE, MOST_BIAS
 
 criteria = Criteria()
-
-MOST_BIAS = 25.0  # degrees
 
 
 @criteria.whole_take()
@@ -24,7 +23,7 @@ def the_camera_stays_on_its_arm_and_in_the_open(game: Expectation) -> None:
 def the_bias_is_small_slow_and_gives_way(game: Expectation) -> None:
     bias = game.take["camera.bias"]
     game.measured("the bias", bias, "°").within(-MOST_BIAS, MOST_BIAS)
-    game.measured("its rate", np.abs(np.diff(bias, prepend=bias[0])) * RATE, "°/s").at_most(60.01)
+    game.measured("its rate", np.abs(np.diff(bias, prepend=bias[0])) * RATE, "°/s").at_most(BIAS_RATE + 0.01)
     is_overridden = _hands_on(game.take) | ~game.take["input.bias"]
     for start, stop in stretches(is_overridden):
         if stop - start >= 0.6 * RATE and abs(bias[start - 1]) > 1:
@@ -45,7 +44,7 @@ def the_bias_leans_toward_the_subject_and_leaves_the_laps_alone(run: Expectation
         for start, stop in stretches(is_left_alone & (side * turn > MOST_BIAS) & (side * turn < 140)):
             if stop - start > 2 * RATE:
                 tick = falling.start + stop - 1
-                run.measured("the bias after 2 s hands off", side * bias[tick], "°", at=tick).at_least(20)
+                run.measured("the bias after 2 s hands off", side * bias[tick], "°", at=tick).at_least(0.8 * MOST_BIAS)
 
 
 @criteria.each_run()

@@ -6,7 +6,9 @@ from actors.aircraft.paths import running_mean
 from actors.geometry import lengths
 from actors.walker.build import FORELEGS, HIND_LEFT, HIND_RIGHT, KNEE
 from beats import RATE, Criteria, Expectation, Take, expect
+from scenes.hoth import tuning
 from scenes.hoth.criteria.measurements import RunMeasurements, bolts_by, degrees_between, height, room_from_walkers
+from scenes.hoth.run import limits
 
 criteria = Criteria()
 
@@ -18,12 +20,13 @@ def the_runner_keeps_its_limits(run: Expectation) -> None:
     seen = RunMeasurements(run)
     flying, sphere = seen.during("answer", "kill_shot"), seen.setting.speeder.radius
     at, load, position = flying.start, seen.loads(flying), seen.of_runner("position")
-    run.measured("lateral load over 2 s", running_mean(load.lateral, 2 * RATE), "m/s²", at=at + RATE).at_most(75)
-    run.measured("lateral load at an instant", load.lateral, "m/s²", at=at).at_most(110)
-    run.measured("total load", load.total, "m/s²", at=at).at_most(150)
+    sustained = running_mean(load.lateral, limits.SUSTAINED_FOR * RATE)
+    run.measured("lateral load over 2 s", sustained, "m/s²", at=at + RATE).at_most(limits.SUSTAINED_LOAD)
+    run.measured("lateral load at an instant", load.lateral, "m/s²", at=at).at_most(limits.PEAK_LOAD)
+    run.measured("total load", load.total, "m/s²", at=at).at_most(limits.TOTAL_LOAD)
     run.measured("speed", load.speed, "m/s", at=at).at_most(90.1)
     room = room_from_walkers(run.take, position, flying) - sphere
-    run.measured("room from any walker", room, "m", at=at).at_least(0.3)
+    run.measured("room from any walker", room, "m", at=at).at_least(limits.LEG_ROOM)
     run.measured("room from the snow", height(run.take, position[flying]) - sphere, "m", at=at).at_least(0)
 
 
@@ -73,7 +76,8 @@ def the_harpoon_fires_backward_from_the_tail(run: Expectation) -> None:
 def the_runner_circles_through_the_bind_then_breaks_out_and_up(run: Expectation) -> None:
     seen = RunMeasurements(run)
     bind, falling = seen.during("bind"), seen.during("failed_stride", "collapse")
-    run.measured("the radius in the bind", seen.radius[bind], "m", at=bind.start).within(12.5, 17.5)
+    off_the_circle = seen.radius[bind] - tuning.LAP_RADII[-1]
+    run.measured("the radius in the bind from the last lap's", off_the_circle, "m", at=bind.start).within(-2.5, 2.5)
     run.measured("the range at the chin strike", seen.radius[falling.stop], "m", at=falling.stop).at_least(30)
     climb = seen.path[falling.start : seen.cue("strafe").tick, 2].max() - seen.path[falling.start, 2]
     run.measured("the climb from the release to the shot", climb, "m", at=falling.stop).at_least(3)

@@ -8,11 +8,10 @@ from actors.aircraft.paths import rate_swing
 from actors.geometry import Array, short_way
 from beats import RATE, Criteria, Expectation
 from scenes.hoth.criteria.measurements import RunMeasurements, Ticks
+from scenes.hoth.run.limits import NEAR_MISS
+from scenes.hoth.tuning import LAP_HEIGHTS, LAP_RADII
 
 criteria = Criteria()
-
-RADII, HEIGHTS = (24, 20, 17, 15), (9, 7, 6, 5)  # m
-NEAR_MISS = (0.5, 3.0)  # m
 
 
 @criteria.each_run()
@@ -21,7 +20,10 @@ def the_four_laps_close_in_and_come_down(run: Expectation) -> None:
     at = [lap.start for lap in seen.laps]
     turned = [abs(np.ptp(seen.angle(slice(lap.start, lap.stop + 1)))) for lap in seen.laps]
     run.measured("the turn in a lap", turned, "°", at=at).within(350, 370)
-    for name, values, table, slack in ("radius", seen.radius, RADII, 2.5), ("height", seen.path[:, 2], HEIGHTS, 1.5):
+    for name, values, table, slack in (
+        ("radius", seen.radius, LAP_RADII, 2.5),
+        ("height", seen.path[:, 2], LAP_HEIGHTS, 1.5),
+    ):
         medians = np.array([np.median(values[lap]) for lap in seen.laps])
         run.measured(f"a lap's median {name} from the table", medians - table, "m", at=at).within(-slack, slack)
         run.measured(f"its fall in {name} from the last", -np.diff(medians), "m", at=at[1:]).at_least(0.01)
@@ -33,9 +35,9 @@ def the_laps_are_imperfect(run: Expectation) -> None:
     circuits, steady = seen.during("circuits"), [(_middle(seen.laps[n]), n) for n in (0, 2, 3)]
     swing = 100 * rate_swing(seen.path[circuits], 2 * RATE)
     run.measured("the swing of the angular rate", swing, "%", at=circuits.start).within(10, 15)
-    stray = max(np.abs(seen.radius[ticks] - RADII[n]).max() for ticks, n in steady)
+    stray = max(np.abs(seen.radius[ticks] - LAP_RADII[n]).max() for ticks, n in steady)
     run.measured("the radial noise", stray, "m", at=circuits.start).within(1, 2)
-    stray = max(np.abs(seen.path[ticks, 2] - HEIGHTS[n]).max() for ticks, n in steady if n != 2)
+    stray = max(np.abs(seen.path[ticks, 2] - LAP_HEIGHTS[n]).max() for ticks, n in steady if n != 2)
     run.measured("the height noise", stray, "m", at=circuits.start).within(0.5, 0.9)
 
 
@@ -63,7 +65,7 @@ def lap_three_sags_and_catches(run: Expectation) -> None:
     lap = seen.laps[2]
     heights = seen.path[lap, 2]
     lowest = int(heights.argmin())
-    run.measured("the wobble's sag", HEIGHTS[2] - heights[lowest], "m", at=lap.start + lowest).within(1.5, 2.5)
+    run.measured("the wobble's sag", LAP_HEIGHTS[2] - heights[lowest], "m", at=lap.start + lowest).within(1.5, 2.5)
     catch = heights[lowest:].max() - heights[lowest]
     run.measured("its catch", catch, "m", at=lap.start + lowest).at_least(1)
 

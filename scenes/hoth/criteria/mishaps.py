@@ -4,12 +4,13 @@ import numpy as np
 
 from actors.geometry import lengths, rotations
 from beats import RATE, Criteria, Expectation, Take
+from scenes.hoth import tuning
 from scenes.hoth.criteria.measurements import RunMeasurements, bolts_by, degrees_between
 from scenes.hoth.setting import CraftState, WalkerState
 
 criteria = Criteria()
 
-FORMS_AGAIN = (7.9, 10.0)  # s after an abort
+FORMS_AGAIN = (tuning.GAP_AFTER_ABORT - 0.1, tuning.GAP_AFTER_ABORT + 2)  # s after an abort
 
 
 @criteria.each_run("aborted")
@@ -51,7 +52,7 @@ def cover_keeps_the_action_in_view_with_hands_off_at_times(run: Expectation) -> 
     in_view = np.mean(degrees_between(rotations(take["camera.hpr"][action])[:, 1], to_walker[action]) < 35)
     run.measured("the share of the action in view", in_view, at=action.start).at_least(0.7)
     shown = np.abs(take["camera.bias"][seen.during("answer", "kill_shot")]).max()
-    run.measured("the most bias that shows", shown, "°").at_least(3)
+    run.measured("the most bias that shows", shown, "°").at_least(min(3, tuning.MOST_BIAS / 2))
 
 
 @criteria.whole_take(pilots=["idle"])
@@ -80,9 +81,9 @@ def the_rammer_rams_once_in_the_circuits(game: Expectation) -> None:
 
 @criteria.each_run(pilots=["underfoot"])
 def underfoot_is_crushed(run: Expectation) -> None:
-    run.cue("player_hit", cause="crush").once().follows("telegraph", by=(0.7, 2.7)).precedes(
-        "downed", actor="player", by=0
-    )
+    run.cue("player_hit", cause="crush").once().follows(
+        "telegraph", by=(tuning.FAILED_STRIDE, tuning.FAILED_STRIDE + tuning.COLLAPSE + 0.5)
+    ).precedes("downed", actor="player", by=0)
 
 
 @criteria.each_run(pilots=["strafer"])

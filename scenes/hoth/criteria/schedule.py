@@ -9,12 +9,12 @@ from beats import RATE, Criteria, Expectation, Take
 from scenes.hoth.criteria.measurements import RunMeasurements, count_of, ranges, stretches
 from scenes.hoth.setting import WALKERS, WINGMEN, WalkerState
 from scenes.hoth.sound.clips import CLIPS
+from scenes.hoth.tuning import LONGEST_GAP, SHORTEST_GAP
 
 criteria = Criteria()
 
 CONTACT, WATCHING = 300.0, 250.0  # m from a walker
 ORDER_WAITS = 5.0  # s, for a runner
-SOONEST, LATEST = 80.0, 110.0  # s
 WRECK_CAP = 3
 REGROUPING = 15.0  # s from the clearing of a wreck to the run that it was holding up
 
@@ -56,12 +56,12 @@ def later_runs_keep_their_distance(game: Expectation) -> None:
     take = game.take
     is_full, is_watching = count_of(take, WalkerState.WRECK) >= WRECK_CAP, ranges(take).min(axis=0) <= WATCHING
     for last, following in zip_longest(take.runs, take.runs[1:]):
-        opens, start = last.end + round(SOONEST * RATE), following.start if following else take.ticks - 1
+        opens, start = last.end + round(SHORTEST_GAP * RATE), following.start if following else take.ticks - 1
         if last.outcome != "completed" or (following is None and start < opens):
             continue
-        game.measured("the gap between runs", (start - last.end) / RATE, "s", at=start).at_least(SOONEST)
+        game.measured("the gap between runs", (start - last.end) / RATE, "s", at=start).at_least(SHORTEST_GAP)
         full = np.flatnonzero(is_full[: start + 1])
-        due = max(last.end + LATEST * RATE, full[-1] + REGROUPING * RATE if len(full) else 0)
+        due = max(last.end + LONGEST_GAP * RATE, full[-1] + REGROUPING * RATE if len(full) else 0)
         game.measured("a run's lateness", (start - due) / RATE, "s", at=start).at_most(0)
         if following:
             game.that(not is_full[start], "no run while three wrecks lie on the field", at=start)

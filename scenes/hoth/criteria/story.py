@@ -3,7 +3,9 @@
 import numpy as np
 
 from beats import RATE, Criteria, Expectation
+from scenes.hoth import tuning
 from scenes.hoth.criteria.measurements import RunMeasurements, bolts_by
+from scenes.hoth.run import limits
 from scenes.hoth.run.roles import call_sign
 
 criteria = Criteria()
@@ -30,16 +32,16 @@ SUSPENDED = {
 def the_eight_beats_come_in_order_and_on_time(run: Expectation) -> None:
     run.beats(*CUES)
     run.beat("order").lasts(run.take.log.clips["order"].seconds)
-    run.beat("answer").lasts(0, 6)
-    run.beat("thread").lasts(1.7, 2.4)
-    run.beat("circuits").lasts(12, 14)
-    run.beat("failed_stride").lasts(0.7)
-    run.beat("collapse").lasts(1.3, 1.7)
-    run.beat("kill_shot").lasts(2.5, 3.5)
-    run.measured("beats 2 to 8", _flying_time(run), "s").within(24, 31)
+    run.beat("answer").lasts(tuning.SHORTEST_ANSWER, tuning.LONGEST_ANSWER)
+    run.beat("thread").lasts(tuning.SHORTEST_THREAD, tuning.LONGEST_THREAD)
+    run.beat("circuits").lasts(tuning.SHORTEST_CIRCUITS, tuning.LONGEST_CIRCUITS)
+    run.beat("failed_stride").lasts(tuning.FAILED_STRIDE)
+    run.beat("collapse").lasts(tuning.COLLAPSE)
+    run.beat("kill_shot").lasts(tuning.KILL_SHOT)
+    run.measured("beats 2 to 8", _flying_time(run), "s").within(tuning.SHORTEST_RUN, tuning.LONGEST_RUN)
 
 
-@criteria.in_the_median_run(26, 30, "s")
+@criteria.in_the_median_run(tuning.SHORTEST_MEDIAN_RUN, tuning.LONGEST_MEDIAN_RUN, "s")
 def the_median_run_takes_its_time(run: Expectation) -> float:
     return _flying_time(run)
 
@@ -58,7 +60,7 @@ def each_cue_fires_once_in_its_beat(run: Expectation) -> None:
             run.cue(name).once().during(beat)
     for n in range(1, 5):
         run.cue("lap", n=n).once().during("circuits")
-    run.cue("callout").precedes("harpoon_fire", by=(4, 6))
+    run.cue("callout").precedes("harpoon_fire", by=limits.CALLOUT_LEADS)
     run.cue("harpoon_fire").precedes("harpoon_bite")
     run.cue("strafe").precedes("fireball")
 

@@ -7,10 +7,10 @@ from actors.walker.build import FOOT, FORELEGS, HIP, KNEE
 from beats import RATE, Criteria, Expectation
 from scenes.hoth.criteria.measurements import RunMeasurements, bolts_by, height, stretches
 from scenes.hoth.setting import WALKERS, Setting, WalkerState
+from scenes.hoth.tuning import CABLE_TIGHT, KILL_SHOT, LONGEST_BIND, SNAG_AT
 
 criteria = Criteria()
 
-TIGHT, LONGEST_BIND = 0.6, 2.3  # s into the bind, at the walker's full pace
 CYCLE, PLANTED = 2.85, (2.04, 2.04, 2.21, 2.21)  # s
 
 
@@ -88,12 +88,12 @@ def chasing_fire_crosses_the_path_and_never_hits(run: Expectation) -> None:
 def the_bind_ends_as_a_bound_leg_starts_its_swing(run: Expectation) -> None:
     seen = RunMeasurements(run)
     bind = seen.during("bind")
-    tight, planted = bind.start + round(TIGHT * RATE), seen.of_target("planted")[:, FORELEGS]
+    tight, planted = bind.start + round(CABLE_TIGHT * RATE), seen.of_target("planted")[:, FORELEGS]
     pace = np.diff(seen.of_target("march")[bind.start : bind.stop + 1, 1]).min() * RATE / seen.setting.walker.speed
     run.measured("the bind at full pace", (bind.stop - bind.start) / RATE * pace, "s", at=bind.stop).at_most(
         LONGEST_BIND
     )
-    run.that(seen.cue("cable_tight").tick == tight, f"the cable to draw tight {TIGHT} s in", at=tight)
+    run.that(seen.cue("cable_tight").tick == tight, f"the cable to draw tight {CABLE_TIGHT} s in", at=tight)
     lifts = tight + np.flatnonzero((planted[tight - 1 : -1] & ~planted[tight:]).any(axis=1))
     run.that(len(lifts), "a bound leg to start its swing", "none did", at=bind.stop)
     run.measured("the bind's end from the swing", bind.stop - lifts[0], "ticks", at=bind.stop).within(0, 0)
@@ -108,7 +108,7 @@ def the_head_warns_and_the_swing_stops_dead(run: Expectation) -> None:
     run.that(seen.cue("telegraph").tick == stride.start, "the warning to come at once", at=stride.start)
     run.measured("the head's drop in 0.25 s", head[0, 1] - head[RATE // 4, 1], "°", at=stride.start).at_least(25)
     run.measured("its yaw off the fall line", head[RATE // 4 :, 0], "°", at=stride.start).within(-1, 1)
-    run.cue("snag").follows("telegraph", by=(0.15, 0.25))
+    run.cue("snag").follows("telegraph", by=(SNAG_AT - 0.05, SNAG_AT + 0.05))
     feet = seen.of_target("joints")[:, FORELEGS, FOOT]
     run.measured("the swing before the snag", lengths(feet[snag] - feet[stride.start]).max(), "m", at=snag).at_least(
         0.3
@@ -128,6 +128,6 @@ def the_walker_falls_on_its_chin_and_burns_only_when_shot(run: Expectation) -> N
     spans = lengths(legs[..., HIP, :] - legs[..., FOOT, :])
     run.measured("the buckling of the forelegs", (spans[0] - spans[1]).min(), "m", at=strike).at_least(3)
     run.measured("the head's whip", np.ptp(seen.of_target("head_hpr")[fall, 1]), "°", at=fall.start).at_least(30)
-    run.cue("fireball").follows("chin_strike", by=(1, 3.5))
+    run.cue("fireball").follows("chin_strike", by=(1, KILL_SHOT))
     burns = int(np.argmax(seen.of_target("state")[fall.start :] == WalkerState.WRECK)) + fall.start
     run.that(burns == fireball, "it to be intact until the fireball", "it was not", at=burns)

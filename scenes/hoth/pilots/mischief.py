@@ -8,10 +8,11 @@ from actors.geometry import Point, along, between, clamp, elevation
 from actors.walker.build import FORELEGS
 from actors.walker.gait import gait_of
 from beats import RATE, TICK, Controls, Run, Sequencer
+from scenes.hoth import tuning
 from scenes.hoth.battle.avoidance import way_round_the_runner
 from scenes.hoth.battle.world import Slot, World
 from scenes.hoth.pilots.cover import Cover, is_on_target
-from scenes.hoth.run import flying, timing
+from scenes.hoth.run import flying
 from scenes.hoth.run.roles import SEQUENCE, target
 
 DISTANT = 300.0  # m
@@ -74,7 +75,7 @@ class Underfoot(Cover):
         if run is None or not -UNDERFOOT_LEAD < time_left < DART:
             return super().__call__(world, sequencer)
         walker = target(run).walker
-        to_march = max(time_left + UNDERFOOT_LEAD - timing.COLLAPSE - timing.FAILED_STRIDE, 0.0) * walker.speed
+        to_march = max(time_left + UNDERFOOT_LEAD - tuning.COLLAPSE - tuning.FAILED_STRIDE, 0.0) * walker.speed
         spot = along(along(walker.origin, UNDERFOOT, 1.0), (0.0, 1.0, 0.0), to_march)
         is_early = math.dist(flight.position, spot) < flight.speed * time_left
         controls, way = _make_for(world, spot, brake=is_early, boost=not is_early), way_round_the_runner(world, flight)
@@ -132,11 +133,11 @@ def _make_for(world: World, point: Point, *, brake: bool = False, boost: bool = 
 
 def _seconds_to_the_strike(run: Run) -> float:
     """Until the chin hits the snow, foreseen from the gait once the laps have begun."""
-    walker, falling = target(run).walker, timing.FAILED_STRIDE + timing.COLLAPSE
+    walker, falling = target(run).walker, tuning.FAILED_STRIDE + tuning.COLLAPSE
     if run.beat in ("circuits", "bind"):
         to_bind = flying.time_for_laps(run) if run.beat == "circuits" else 0.0
-        to_tight = max(to_bind + timing.CABLE_TIGHT - run.elapsed, 0.0)
+        to_tight = max(to_bind + tuning.CABLE_TIGHT - run.elapsed, 0.0)
         gait, marched = gait_of(walker.build), walker.y + walker.speed * to_tight
         return to_tight + min(1 - gait.phase(leg, marched) for leg in FORELEGS) * walker.build.cycle + falling
-    from_start = {"failed_stride": falling, "collapse": timing.COLLAPSE, "kill_shot": 0.0}
+    from_start = {"failed_stride": falling, "collapse": tuning.COLLAPSE, "kill_shot": 0.0}
     return from_start.get(run.beat, math.inf) - run.elapsed

@@ -11,10 +11,10 @@ from actors.walker.cable import WINDING
 from actors.walker.gait import gait_of
 from actors.walker.walker import Walker
 from beats import RATE, TICK
+from scenes.hoth import tuning
 from scenes.hoth.battle.avoidance import OVERHEAD
 from scenes.hoth.run.entry import FLANK, HARPOON_AT, HARPOON_FLIGHT, HEIGHT, SPEED, THREAD, Entry, in_space
 
-SHORTEST, LONGEST = 3.4, 6.0  # s; the shortest leaves four seconds from callout to harpoon
 CHOICE_EVERY = 10  # ticks between the lengths tried
 LINE_UP = 24  # ticks of straight flight before the gate
 PLANT_MARGIN = 0.08  # s
@@ -36,7 +36,9 @@ def plan_answer(flight: Flight, walker: Walker, others: list[Walker], seed: int)
     for entry in (THREAD, FLANK):
         choices = [
             (ticks, side)
-            for ticks in range(round(LONGEST * RATE), round(SHORTEST * RATE) - 1, -CHOICE_EVERY)
+            for ticks in range(
+                round(tuning.LONGEST_ANSWER * RATE), round(tuning.SHORTEST_ANSWER * RATE) - 1, -CHOICE_EVERY
+            )
             for side in WINDING
             if entry is FLANK or _is_planted_throughout(walker, side, ticks)
         ]
@@ -66,7 +68,7 @@ def _plan_one_of(
 ) -> tuple[float, Answer]:
     line_up = entry.gate + entry.way * SPEED * TICK * np.arange(-LINE_UP, 1)
     lines = {side: in_space(line_up, HEIGHT, side) for side in WINDING}
-    origins = predicted_origins(walker, np.arange(round(LONGEST * RATE) + 1))
+    origins = predicted_origins(walker, np.arange(round(tuning.LONGEST_ANSWER * RATE) + 1))
     goals = []
     for ticks, side in choices:
         arrival = ticks - LINE_UP

@@ -3,6 +3,7 @@
 from actors.aircraft.steering import heading_to, level_distance
 from actors.geometry import along, short_way
 from beats import Run, Sequencer
+from scenes.hoth import tuning
 from scenes.hoth.battle import wingmen
 from scenes.hoth.battle.damage import HERO
 from scenes.hoth.battle.world import THINK_EVERY, Phase, Slot, Wingman, World
@@ -12,11 +13,9 @@ from scenes.hoth.setting import CraftState
 CONTACT = 300.0  # m from a walker at which the first order goes out
 ON_CALL_WITHIN = 430.0  # m; from here Rogue 3 stops attacking, to be ready for it
 ORDER_WAITS = 5.0  # s, at most, for Rogue 3
-SOONEST, LATEST = 80.0, 110.0  # s from one completed run to the next
-ON_CALL_FOR = 5.0  # s before `SOONEST`
-LAST_CHANCE = 6.0  # s before `LATEST`, from when a run waits only for a player who is on the way
+ON_CALL_FOR = 5.0  # s before the shortest gap ends
+LAST_CHANCE = 6.0  # s before the longest gap ends, from when a run waits only for a player who is on the way
 CLOSING = 25.0  # m/s that a runner surely gains while the order plays
-RETRY = 8.0  # s after an abort
 WATCHING = 250.0  # m from a walker at which the player can watch a run
 FARTHEST = 350.0  # m from the target, for a runner
 HEALTHY = 0.7  # of a hull
@@ -29,7 +28,9 @@ def keep_watch(world: World, sequencer: Sequencer) -> None:
     """Note the player's first contact, and have Rogue 3 within reach whenever an order is coming."""
     standing = sequencer.standing(SEQUENCE)
     if standing.last_outcome is not None:
-        is_late = sequencer.game_time - standing.ended_at > SOONEST - ON_CALL_FOR and world.has_room_for_a_wreck
+        is_late = (
+            sequencer.game_time - standing.ended_at > tuning.SHORTEST_GAP - ON_CALL_FOR and world.has_room_for_a_wreck
+        )
         world.is_rogue3_on_call = (standing.last_outcome == "aborted" or is_late) and not sequencer.running(SEQUENCE)
     elif world.contact_at is None:
         distance = _player_range(world)
@@ -48,7 +49,7 @@ def order_is_due(run: Run) -> bool:
         return now - world.contact_at >= ORDER_WAITS or _can_run(run, world.wingmen[HERO], _nearest(world))
     if run.sequencer.tick % THINK_EVERY or not world.has_room_for_a_wreck:
         return False
-    time_left = 0.0 if standing.last_outcome == "aborted" else standing.ended_at + LATEST - now
+    time_left = 0.0 if standing.last_outcome == "aborted" else standing.ended_at + tuning.LONGEST_GAP - now
     to_go = _player_range(world) - WATCHING
     could_come = time_left > LAST_CHANCE and to_go < time_left * world.setting.speeder.cruise
     is_worth_waiting = could_come or (time_left > 1 and _player_range(world, time_left - 1) <= WATCHING)

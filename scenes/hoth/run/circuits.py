@@ -15,14 +15,15 @@ from actors.walker.build import FOOT, FORELEGS, KNEE
 from actors.walker.skeleton import leg_clearance, skeleton
 from actors.walker.walker import Walker
 from beats import RATE, TICK
-from scenes.hoth.run import entry, lap_shape
+from scenes.hoth import tuning
+from scenes.hoth.run import entry, lap_shape, limits
 from scenes.hoth.run.entry import Entry, in_space
 from scenes.hoth.run.lap_shape import LAPS, START, Imperfections, ramp
 
-SUSTAINED, PEAK = 73.5, 104.0  # m/s² of lateral load, over two seconds and at an instant; both leave a margin
-SUSTAINED_TICKS = 2 * RATE
+SUSTAINED, PEAK = limits.SUSTAINED_LOAD - 1.5, limits.PEAK_LOAD - 6.0  # m/s²
+SUSTAINED_TICKS = limits.SUSTAINED_FOR * RATE
 CRUISING_LOAD = 68.0  # m/s², from which the first draft takes its speed
-LONGEST = 13.95  # s for the four laps
+TIME_MARGIN = 0.15  # s inside the shortest time for the laps, at which a plan that is too quick aims
 SPEED_UP = 24.0  # m/s², out of the hook
 POINTS_A_LAP = 180
 LAST_LAP = lap_shape.SETTLED + 0.3
@@ -46,11 +47,18 @@ class Circuits:
     points: Array = field(default_factory=lambda: np.empty((0, 3)))
     lap_ticks: list[int] = field(default_factory=list)  # from the gate to the start of lap 1, and to each lap's end
     is_sound: bool = False
+    keeps_limits: bool = False
+    effort: float = 1.0  # the share of the load limits to use; less than 1 only where the laps would be too quick
     drafts: int = 0
     miss_at: float = 1.9  # laps
     miss_radius: float = 14.0  # m
     swing: float = 0.1  # the share to ask for; the dip and the mending of the pace add their own
     pace: Array | float = 1.0  # a factor on the speed at each point, which keeps the load in bounds
+
+    @property
+    def seconds(self) -> float:
+        """How long the four laps take."""
+        return (self.lap_ticks[-1] - self.lap_ticks[0]) / RATE
 
     def refine(self, walker: Walker, random: Random) -> None:
         """Make one more draft, unless the last one was sound."""
@@ -60,9 +68,8 @@ class Circuits:
         if self.drafts % DRAFTS_A_DRAW == 0:
             self.flaws, self.pace = Imperfections.draw(random), 1.0
         laps, ticks = self._draft()
-        keeps_limits = self._mend_pace(laps, ticks)
-        is_in_time = self.lap_ticks[-1] - self.lap_ticks[0] <= LONGEST * RATE
-        self.is_sound = all([self._mend_near_miss(walker), self._mend_swing(), keeps_limits, is_in_time])
+        self.keeps_limits = self._mend_pace(laps, ticks)
+        self.is_sound = all([self._mend_near_miss(walker), self._mend_swing(), self.keeps_limits, self._mend_time()])
 
     def _draft(self) -> tuple[Array, Array]:
         """Set `points`. Returns the angle in laps of each point of the spiral, and the tick at which it is flown."""
@@ -86,7 +93,7 @@ class Circuits:
         ticks = np.concatenate([[0.0], np.cumsum(steps / speeds)]) * RATE
 
         climb = ramp(flown, entry.SPEED * entry.HARPOON_AT, flown[hook] + entry.WIDEST)
-        heights = np.concatenate([np.full(hook, lap_shape.HEIGHTS[0]), lap_shape.height(laps, flaws)])
+        heights = np.concatenate([np.full(hook, tuning.LAP_HEIGHTS[0]), lap_shape.height(laps, flaws)])
         heights = entry.HEIGHT + (heights - entry.HEIGHT) * climb
         each = np.arange(math.floor(ticks[-1]))
         points = blurred(in_space(np.interp(each, ticks, line), np.interp(each, ticks, heights), self.side), SMOOTHING)
@@ -104,11 +111,22 @@ class Circuits:
         worst_near = np.lib.stride_tricks.sliding_window_view(np.pad(strain, RATE // 2, "edge"), RATE + 1)[::4].max(
             axis=1
         )
-        wanted = np.interp(ticks, 4 * np.arange(len(worst_near)) + 2, blurred((1.012 * worst_near) ** -0.5, 5.0))
+        wanted = np.interp(
+            ticks, 4 * np.arange(len(worst_near)) + 2, blurred((1.012 * worst_near / self.effort) ** -0.5, 5.0)
+        )
         # One steady pace for the last circle, which the bind may go round many times.
         steady = wanted[np.searchsorted(laps, lap_shape.SETTLED)]
         self.pace = self.pace * (wanted + (steady - wanted) * ramp(laps, LAPS, lap_shape.SETTLED))
         return bool(strain.max() <= 1)
+
+    def _mend_time(self) -> bool:
+        """The laps are flown at the load limits, unless that would be too quick for the beat."""
+        if self.keeps_limits and (self.effort < 1 or self.seconds < tuning.SHORTEST_CIRCUITS):
+            wanted = min(
+                tuning.SHORTEST_CIRCUITS + TIME_MARGIN, (tuning.SHORTEST_CIRCUITS + tuning.LONGEST_CIRCUITS) / 2
+            )
+            self.effort = min(self.effort * self.seconds / wanted, 1.0)
+        return tuning.SHORTEST_CIRCUITS <= self.seconds <= tuning.LONGEST_CIRCUITS
 
     def _mend_swing(self) -> bool:
         flown = rate_swing(self.points[self.lap_ticks[0] : self.lap_ticks[-1]], SUSTAINED_TICKS)

@@ -13,7 +13,7 @@ from actors.geometry import Array
 SPEED = 28.0  # m/s
 HEIGHT = 4.5  # m
 HOOK_RADIUS = 11.4  # m
-WIDEST = 25.0  # m from the walker's centre, where the hook ends
+WIDEST = 25.0  # m from the walker's centre, where the hook ends; lap 1 eases from there to its own radius
 HARPOON_AT = 0.8  # s after the gate, as the leg falls behind
 HARPOON_FLIGHT = 0.15  # s
 SPACING = 0.6  # m between the points of a line to be flown

@@ -7,10 +7,11 @@ from actors.walker.build import LEGS
 from actors.walker.gait import gait_of
 from actors.walker.walker import Walker
 from beats import RATE, TICK, Run
+from scenes.hoth import tuning
 from scenes.hoth.battle import gunfire
 from scenes.hoth.battle.damage import HERO
 from scenes.hoth.battle.world import Rail
-from scenes.hoth.run import casting, timing
+from scenes.hoth.run import casting, limits
 from scenes.hoth.run.answer import plan_answer
 from scenes.hoth.run.circuits import Circuits, round_again
 from scenes.hoth.run.entry import HARPOON_AT
@@ -18,8 +19,7 @@ from scenes.hoth.run.kill_pass import neck_of, plan_kill_pass
 from scenes.hoth.run.lap_shape import Imperfections
 from scenes.hoth.run.roles import runner, target
 
-CALLOUT_LEAD = 5.0  # s before the harpoon
-NEAR_MISS = 3.0  # m from a planted leg
+CALLOUT_LEAD = sum(limits.CALLOUT_LEADS) / 2  # s before the harpoon
 BURST, BURST_GAP = 3, 0.07  # shots; s
 
 
@@ -60,8 +60,7 @@ def time_to_lap_one(run: Run) -> float:
 
 
 def time_for_laps(run: Run) -> float:
-    ticks = laps(run).lap_ticks
-    return (ticks[-1] - ticks[0]) / RATE
+    return laps(run).seconds
 
 
 def laps_flown(run: Run) -> int:
@@ -75,7 +74,8 @@ def is_skimming_a_leg(run: Run) -> bool:
     walker, flight = target(run).walker, runner(run).flight
     gait, shins = gait_of(walker.build), walker.shapes()
     planted = [shins[leg] for leg in LEGS if gait.is_planted(leg, walker.y)]
-    return depenetrate(planted, between(walker.origin, flight.position), flight.airframe.radius + NEAR_MISS) is not None
+    reach = flight.airframe.radius + limits.NEAR_MISS[1]
+    return depenetrate(planted, between(walker.origin, flight.position), reach) is not None
 
 
 def stay_on_the_circle(run: Run) -> None:
@@ -85,11 +85,11 @@ def stay_on_the_circle(run: Run) -> None:
 
 
 def break_out(run: Run) -> None:
-    fires_in = timing.FAILED_STRIDE + timing.COLLAPSE + timing.STRAFE_AT
-    ends_in = timing.FAILED_STRIDE + timing.COLLAPSE + timing.KILL_SHOT
+    fires_in = tuning.FAILED_STRIDE + tuning.COLLAPSE + tuning.STRAFE_AT
+    ends_in = tuning.FAILED_STRIDE + tuning.COLLAPSE + tuning.KILL_SHOT
     flight, walker, seed = runner(run).flight, target(run).walker, run.random("cable_run").getrandbits(32)
     runner(run).rail = Rail(
-        plan_kill_pass(flight, walker, _other_walkers(run), timing.SNAG_AT, fires_in, ends_in, seed)
+        plan_kill_pass(flight, walker, _other_walkers(run), tuning.SNAG_AT, fires_in, ends_in, seed)
     )
 
 

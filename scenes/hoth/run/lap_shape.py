@@ -7,16 +7,16 @@ from random import Random
 import numpy as np
 
 from actors.geometry import Array, smoothstep
+from scenes.hoth import tuning
 
-RADII = (24.0, 20.0, 17.0, 15.0)  # m
-HEIGHTS = (9.0, 7.0, 6.0, 5.0)  # m
-LAPS = len(RADII)
+LAPS = 4
 START = math.radians(118.0)  # from the walker's right: just past the second foreleg, so that lap 2 ends with both
 CHANGE = 0.42  # laps over which one lap's radius and height become the next one's
 DIP_WIDTH = 0.62  # laps; a narrower dip toward the leg would break the peak limit
 WOBBLE_AT, WOBBLE_DEPTH = 2.42, 2.0  # laps; m
 WOBBLE_SAG, WOBBLE_CATCH = 0.2, 0.14  # laps
 HEIGHT_NOISE = 0.8  # m
+RADIAL_NOISE = (1.0, 1.4)  # m
 SETTLED = LAPS + 0.45  # laps; from here the circle is clean, so the bind can go round it for as long as it takes
 
 
@@ -33,7 +33,16 @@ class Imperfections:
 
     @classmethod
     def draw(cls, random: Random) -> "Imperfections":
-        ranges = (0.11, 0.14), (1.85, 2.1), (1.0, 1.4), (0.7, 0.8), (-0.6, 0.6), (1.85, 2.15), (0, math.tau), (1.5, 2.3)
+        ranges = (
+            (0.11, 0.14),
+            (1.85, 2.1),
+            RADIAL_NOISE,
+            (0.7, 0.8),
+            (-0.6, 0.6),
+            (1.85, 2.15),
+            (0, math.tau),
+            (1.5, 2.3),
+        )
         return cls(*(random.uniform(*bounds) for bounds in ranges))
 
 
@@ -49,8 +58,8 @@ def liveliness(laps: Array) -> Array:
 def radius(laps: Array, flaws: Imperfections, widest: float, miss_at: float) -> Array:
     """Metres from the centre, before the dip toward the leg."""
     noise = -np.cos(math.tau * flaws.radial_cycles * (laps - miss_at) + flaws.radial_phase)
-    from_hook = (widest - RADII[0]) * (1 - ramp(laps, float(laps[0]), 0.3))
-    return _stepped(laps, RADII) + from_hook + flaws.radial_noise * noise * liveliness(laps)
+    from_hook = (widest - tuning.LAP_RADII[0]) * (1 - ramp(laps, float(laps[0]), 0.3))
+    return _stepped(laps, tuning.LAP_RADII) + from_hook + flaws.radial_noise * noise * liveliness(laps)
 
 
 def dip(laps: Array, miss_at: float) -> Array:
@@ -61,7 +70,7 @@ def dip(laps: Array, miss_at: float) -> Array:
 def height(laps: Array, flaws: Imperfections) -> Array:
     wobble = ramp(laps, WOBBLE_AT - WOBBLE_SAG, WOBBLE_AT) - ramp(laps, WOBBLE_AT, WOBBLE_AT + WOBBLE_CATCH)
     noise = HEIGHT_NOISE * np.sin(math.tau * flaws.height_cycles * laps + flaws.height_phase) * liveliness(laps)
-    return _stepped(laps, HEIGHTS) + noise * (1 - wobble) - WOBBLE_DEPTH * wobble
+    return _stepped(laps, tuning.LAP_HEIGHTS) + noise * (1 - wobble) - WOBBLE_DEPTH * wobble
 
 
 def _stepped(laps: Array, values: tuple[float, ...]) -> Array:

@@ -9,8 +9,9 @@ from actors.walker import collapse
 from actors.walker.build import FORELEGS
 from actors.walker.gait import gait_of
 from beats import RATE, TICK, Run
+from scenes.hoth import tuning
 from scenes.hoth.battle import gunfire, walker_guns
-from scenes.hoth.run import flying, timing
+from scenes.hoth.run import flying
 from scenes.hoth.run.roles import runner, target
 from scenes.hoth.setting import WalkerState
 
@@ -61,7 +62,7 @@ def bound_leg_swings(run: Run) -> bool:
 def longest_bind(run: Run) -> float:
     """The bound scales with the gait's cycle."""
     walker = target(run).walker
-    return timing.LONGEST_BIND / max(min(walker.pace, walker.wanted_pace), TICK)
+    return tuning.LONGEST_BIND / max(min(walker.pace, walker.wanted_pace), TICK)
 
 
 def warn(run: Run) -> None:
@@ -73,7 +74,7 @@ def snag(run: Run) -> None:
 
 
 def lurch(run: Run) -> None:
-    strain = (run.elapsed - timing.SNAG_AT) / (timing.FAILED_STRIDE - timing.SNAG_AT)
+    strain = (run.elapsed - tuning.SNAG_AT) / (tuning.FAILED_STRIDE - tuning.SNAG_AT)
     target(run).walker.fall = collapse.TOPPLING * min(max(strain, 0.0), 1.0) ** 1.5
 
 
@@ -88,7 +89,7 @@ def strike(run: Run) -> None:
 
 
 def settle(run: Run) -> None:
-    target(run).walker.fall = collapse.CHIN_DOWN + min(run.elapsed / timing.SETTLING, 1.0)
+    target(run).walker.fall = collapse.CHIN_DOWN + min(run.elapsed / tuning.SETTLING, 1.0)
 
 
 def burn(run: Run) -> None:

@@ -5,8 +5,9 @@ import math
 from actors.geometry import Point, along, between, smoothstep
 from actors.walker.cable import Cable, contact_point, wind
 from beats import Run
+from scenes.hoth import tuning
 from scenes.hoth.battle.world import World
-from scenes.hoth.run import flying, timing
+from scenes.hoth.run import flying
 from scenes.hoth.run.entry import HARPOON_AT, HARPOON_FLIGHT
 from scenes.hoth.run.roles import runner, target
 
@@ -54,7 +55,7 @@ def bank_strand(run: Run) -> None:
 
 def draw_tight(run: Run) -> None:
     pay_out(run)
-    run.world.cable.slack = PAYING_OUT * (1 - smoothstep(min(run.elapsed / timing.CABLE_TIGHT, 1.0)))
+    run.world.cable.slack = PAYING_OUT * (1 - smoothstep(min(run.elapsed / tuning.CABLE_TIGHT, 1.0)))
 
 
 def let_go(run: Run) -> None:

@@ -35,8 +35,7 @@ def harpoon_from_the_nose(patch):
 
 
 def four_identical_laps(patch):
-    patch.setattr(lap_shape, "RADII", (18.0,) * 4)
-    patch.setattr(lap_shape, "HEIGHTS", (7.0,) * 4)
+    patch.setattr(lap_shape, "_stepped", lambda laps, values: np.full_like(laps, np.mean(values)))
 
 
 def a_claim_not_given_back(patch):
