@@ -20,12 +20,14 @@ def media(
 ) -> None:
     """Fetch and check a manifest's clips."""
     from beats import find_scene
+    from director.stage.text.library_fonts import fonts_for
     from director.terminal import progress_bar, say
     from media import Keys, load_library
 
     found = find_scene(scene)
     known = Keys.of(found)
     library = load_library(found.load("sounds"), manifest, keys=known, reporter=progress_bar, refresh=refresh)
+    fonts_for(library)  # warns of letters that no font has
     keys = list(dict.fromkeys([*library.lines, *library.supplied]))
     for key in keys:
         line, footage = library.lines.get(key), library.supplied.get(key)

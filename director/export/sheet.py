@@ -4,12 +4,13 @@ import math
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image
 
 from beats import RATE, DirectorError, Take
 from beats.arrays import Array
 from director.export.thumbnails import telling_ticks
-from director.stage.hud.font import FONT_FILE
+from director.stage.text.fonts import Fonts
+from director.stage.text.lettering import typeset
 from director.stage.window import Size
 
 EVEN_TILES = 8
@@ -43,21 +44,22 @@ def require_sheet_fits(count: int, size: Size) -> None:
         )
 
 
-def contact_sheet(tiles: Sequence[Tile], frames: Iterable[Array], size: Size) -> Image.Image:
+def contact_sheet(tiles: Sequence[Tile], frames: Iterable[Array], size: Size, fonts: Fonts) -> Image.Image:
     width, height = size
     columns = min(len(tiles), max(LEAST_COLUMNS, math.ceil(math.sqrt(len(tiles)))))
     rows = math.ceil(len(tiles) / columns)
     letter = max(width // 28, 9)
     gap, strip = letter // 2, 2 * letter
-    font = ImageFont.truetype(FONT_FILE, letter)
     sheet = Image.new("RGB", (columns * (width + gap) + gap, rows * (height + strip) + gap), PAPER)
-    pen = ImageDraw.Draw(sheet)
     for index, (tile, pixels) in enumerate(zip(tiles, frames, strict=True)):
         row, column = divmod(index, columns)
         left, top = gap + column * (width + gap), gap + row * (height + strip)
         sheet.paste(Image.fromarray(pixels), (left, top))
-        baseline = top + height + 1.25 * letter
-        pen.text((left, baseline), tile.label, INK, font, anchor="ls")
-        after = left + font.getlength(tile.label) + letter
-        pen.text((after, baseline), f"{tile.tick / RATE:.2f} s", FAINT_INK, font, anchor="ls")
+        baseline = top + height + round(1.25 * letter)
+        for text, colour in ((tile.label, INK), (f"{tile.tick / RATE:.2f} s", FAINT_INK)):
+            lettering = typeset(text, fonts, letter)
+            drawn = lettering.coverage()
+            mask = Image.frombytes("L", (drawn.width, drawn.height), drawn.ink, "raw", "L", 0, -1)
+            sheet.paste(colour, (left + drawn.left, baseline - drawn.bottom - drawn.height), mask)
+            left += round(lettering.width) + letter
     return sheet

@@ -17,6 +17,7 @@ from director.export.subtitles import write_subtitles
 from director.export.thumbnails import telling_ticks
 from director.stage import Stage, open_offscreen
 from director.stage.render.viewpoint import PLAYER_CAMERA, view_of
+from director.stage.text.library_fonts import fonts_for
 from media import Library, Mixer, Radio, write_wav
 
 MOST_FRAMES = 1_500_000  # the longest take at 60 frames a second has fewer
@@ -101,7 +102,9 @@ class _Writer:
             tiles = sheet.beat_tiles(take, request.run_in(take))
         sheet.require_sheet_fits(len(tiles), request.frame_size)
         with closing(self._draw([tile.tick for tile in tiles])) as drawn:
-            images.write_png(request.path, sheet.contact_sheet(tiles, drawn, request.frame_size))
+            images.write_png(
+                request.path, sheet.contact_sheet(tiles, drawn, request.frame_size, fonts_for(self.library))
+            )
         return f"{request.path}: {len(tiles)} frames"
 
     def sequence(self) -> str:

@@ -23,6 +23,7 @@ from director.stage.inset import InsetView
 from director.stage.picture import Picture
 from director.stage.render.quality import Governor, Quality, quality_named
 from director.stage.render.viewpoint import Vector, Viewpoint, view_of
+from director.stage.text.library_fonts import fonts_for
 from media import Library
 
 SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swiftshader", "software")
@@ -49,6 +50,7 @@ class Stage:
 
         self._screen = Screen(self._window)
         self._hud, self._panels = Canvas(self._screen.root, 0), Canvas(self._screen.root, 200)
+        fonts_for(library)  # warns now of letters that no font has
         self._comms: Comms | None = None
         self._picture = Picture(self._window, scene, self._hud, self.quality)
         self._inset = scene.inset and InsetView(self._window, scene, scene.inset)
@@ -89,6 +91,7 @@ class Stage:
         else:
             view = Viewpoint(camera.position, camera.hpr, camera.fov, camera.focus)
         viewport, name = self._fit(), camera if isinstance(camera, str) else None
+        self._hud.fonts = self._panels.fonts = fonts_for(self.library)
         self._picture.show(moment, view, name, lines)
         if self._inset:
             is_wanted = self.shows_hud and self.shows_inset and name == "player"

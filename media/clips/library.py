@@ -18,7 +18,7 @@ from beats.takes.take import Take
 from media.clips.bank import Bank
 from media.clips.decoded import DecodedClip
 from media.clips.fetch import fetch, read_file
-from media.clips.manifest import Entry, read_manifest
+from media.clips.manifest import FONT_SUFFIXES, Entry, pop_font, read_manifest
 from media.errors import MediaError
 from media.pcm import SAMPLE_RATE
 from media.progress import Reporter, silently
@@ -52,10 +52,11 @@ class Keys:
 class Library:
     """Every line and sound, by key. `clips` is all that a simulation needs of it."""
 
-    def __init__(self, sounds: Sounds, supplied: Mapping[str, DecodedClip]) -> None:
+    def __init__(self, sounds: Sounds, supplied: Mapping[str, DecodedClip], font: Path | None = None) -> None:
         self.sounds = sounds
         self.lines = sounds.lines
         self.supplied = supplied  # what the manifest gave, by key
+        self.font = font  # the manifest's, for captions and the HUD
         self._footage = dict(supplied)
 
     @cached_property
@@ -119,11 +120,14 @@ def load_library(
             f"sounds= takes a media.Sounds, not a {type(sounds).__name__}.\n  Write: Sounds(effects=[...])"
         )
     entries = {} if manifest is None else read_manifest(Path(manifest))
+    font = pop_font(entries)
     if is_open := sounds is None and keys is None:
         keys = Keys(entries, [key for key, entry in entries.items() if entry.caption is None and entry.speaker is None])
     sounds, keys = sounds or Sounds(), keys or Keys((), ())
     spoken, cues = [*sounds.lines, *keys.lines], [*(effect.cue for effect in sounds.effects), *keys.cues]
     for key, entry in entries.items():
+        if key == "font" and key not in (*spoken, *cues):
+            raise MediaError(f"{manifest}: the font must be the path of a {', '.join(FONT_SUFFIXES)} file.")
         if key not in spoken and key not in cues:
             raise MediaError(f"{manifest}: {UnknownNameError.among([*spoken, *cues], 'line or cue', key)}")
         if key not in spoken and (entry.clip is None or entry != Entry(entry.clip)):
@@ -136,7 +140,7 @@ def load_library(
             lines[key] = _reworded(lines.get(key, Line()), entry, supplied.get(key))
         if key in supplied and key in cues and (is_open or key not in spoken):
             effects = _rebound(effects, key, supplied[key])
-    return Library(Sounds(lines, effects, sounds.loops), supplied)
+    return Library(Sounds(lines, effects, sounds.loops), supplied, font)
 
 
 def _fetch_all(

@@ -12,6 +12,7 @@ from media.errors import MediaError
 
 LARGEST_MANIFEST = 2**20  # bytes
 LONGEST_TEXT = {"clip": 8000, "caption": 300, "speaker": 40}  # characters, of each field
+FONT_SUFFIXES = (".ttf", ".otf", ".ttc", ".otc")
 _FORM = '{ clip = "clips/order.mp4", caption = "Go!", speaker = "Captain" }'
 
 
@@ -42,6 +43,17 @@ def read_manifest(path: Path) -> dict[str, Entry]:
             f"{path} is not valid TOML: {error}.\n  " + (hint if b"\\" in contents else f"Write: order = {_FORM}")
         ) from error
     return {key: _entry(path, key, value) for key, value in table.items()}
+
+
+def pop_font(entries: dict[str, Entry]) -> Path | None:
+    """Remove and return the file of `font = "MyFont.otf"`. A line or a cue may be called `font` as well."""
+    file = entries.get("font", Entry()).clip
+    if not isinstance(file, Path) or file.suffix.lower() not in FONT_SUFFIXES:
+        return None
+    if not os.path.isfile(file):  # noqa: PTH113 - Path.is_file raises for a name that is too long
+        raise MediaError(f"The manifest's font is missing: there is no file {file}.")
+    del entries["font"]
+    return file
 
 
 def _entry(manifest: Path, key: str, value: object) -> Entry:

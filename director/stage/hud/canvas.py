@@ -3,30 +3,23 @@
 from __future__ import annotations
 
 import math
-from functools import lru_cache
-from typing import Literal
 
 import numpy as np
-from panda3d.core import NodePath, TextNode, TransparencyAttrib
+from panda3d.core import NodePath, TransparencyAttrib
 
-from beats import UnknownNameError
 from director.stage.colour import Colour, rgba
-from director.stage.hud.font import hud_font, literal
 from director.stage.objects.batch import set_copies
 from director.stage.render.passes import unculled
 from director.stage.render.shaders import load_shader
 from director.stage.render.textures import Table
 from director.stage.render.viewpoint import Vector, Viewpoint
 from director.stage.shapes import quads
+from director.stage.text.fonts import default_fonts
+from director.stage.text.lettering import MIDLINE, Align, Lettering, typeset
 
-Align = Literal["left", "centre", "right"]
 HEIGHT, NARROWEST = 720.0, 800.0  # points
 WHITE, INK, ACCENT, ALARM = "#f4f8ff", "#0b1524b4", "#ffc857", "#ff4d4d"
 BOX, ARC, ARROW = range(3)
-ALIGNMENTS = {"left": TextNode.A_left, "centre": TextNode.A_center, "right": TextNode.A_right}
-PIXEL_RANGE = (7, 160)  # of a line of text
-MIDLINE = 0.33  # of the text's size, above its baseline
-MOST_CHARACTERS = 2000
 
 
 class Canvas:
@@ -38,6 +31,7 @@ class Canvas:
         self.root.set_bin("fixed", order + 1)
         self.view = Viewpoint((0, 0, 0), (0, 0, 0))
         self.width, self.height, self._pixels = NARROWEST, HEIGHT, 1.0
+        self.fonts = default_fonts()
         self._table = Table()
         self._rows: list[tuple[float, ...]] = []
         self._shapes = unculled(self.root.attach_new_node(quads(1).node()))
@@ -103,15 +97,20 @@ class Canvas:
         *,
         align: Align = "left",
         wrap: float = 0.0,
+        spacing: float = 0.0,
     ) -> None:
-        """`y` is the middle of the first line. Lines break at `wrap` points."""
-        node = self._typeset(text, size, align, wrap)[0]
+        """`y` is the middle of the first line. Lines break at `wrap` points, and are `spacing` apart if it is given."""
+        node = self._typeset(text, size, align, wrap, spacing).card
         across, down = round(x * self._pixels), round((y + size * MIDLINE) * self._pixels)
         self._written.append((node, across, down, rgba(colour, opacity)))
 
     def measure(self, text: str, size: float, wrap: float = 0.0) -> tuple[float, float]:
-        _, width, height = self._typeset(text, size, "left", wrap)
-        return width / self._pixels, height / self._pixels
+        lettering = self._typeset(text, size, "left", wrap)
+        return lettering.width / self._pixels, lettering.height / self._pixels
+
+    def line_spacing(self, text: str, size: float) -> float:
+        """The points between baselines that the fonts of `text` need."""
+        return self._typeset(text, size, "left", 0).spacing / self._pixels
 
     def label(self, text: str, x: float, y: float, size: float, colour: Colour = WHITE, opacity: float = 1.0) -> None:
         """Centred text on a dark plate, legible against anything."""
@@ -132,22 +131,6 @@ class Canvas:
                 placed.set_color_scale(colour)
         self._rows, self._written, self._shown = [], [], self._written
 
-    def _typeset(self, text: str, size: float, align: Align, wrap: float) -> tuple[NodePath, float, float]:
-        pixels = min(max(round(size * self._pixels), PIXEL_RANGE[0]), PIXEL_RANGE[1])
-        return _typeset(str(text)[:MOST_CHARACTERS], pixels, align, round(wrap * self._pixels))
-
-
-@lru_cache(maxsize=256)
-def _typeset(text: str, pixels: int, align: Align, wrap: int) -> tuple[NodePath, float, float]:
-    """The glyphs, and their width and height in pixels."""
-    if align not in ALIGNMENTS:
-        raise UnknownNameError.among(ALIGNMENTS, "alignment", align)
-    setter = TextNode("text")
-    setter.set_font(hud_font(pixels))
-    setter.set_align(ALIGNMENTS[align])  # type: ignore[arg-type]
-    if wrap:
-        setter.set_wordwrap(wrap / pixels)
-    setter.set_wtext(literal(text))
-    glyphs = NodePath(setter.generate())
-    glyphs.set_scale(pixels)
-    return glyphs, setter.get_width() * pixels, setter.get_num_rows() * setter.get_line_height() * pixels
+    def _typeset(self, text: str, size: float, align: Align, wrap: float, spacing: float = 0.0) -> Lettering:
+        scale = self._pixels
+        return typeset(str(text), self.fonts, size * scale, align, wrap * scale, spacing * scale)

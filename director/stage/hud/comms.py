@@ -5,11 +5,16 @@ It uses no shader, so it draws alike on our stage and under a host game's defaul
 
 from __future__ import annotations
 
+import re
+
 import numpy as np
-from panda3d.core import CardMaker, NodePath, SamplerState, TextNode, Texture, TransparencyAttrib
+from panda3d.core import CardMaker, NodePath, SamplerState, Texture, TransparencyAttrib
 
 from beats import Moment
-from director.stage.hud.font import hud_font, literal
+from director.stage.text.fonts import Fonts, default_fonts
+from director.stage.text.lettering import MIDLINE, Align, Lettering, typeset
+from director.stage.text.library_fonts import fonts_for
+from director.stage.text.unicode import is_right_to_left
 from media import Library, OnAir, Radio
 from media.sounds import Pixels
 
@@ -21,6 +26,7 @@ CUT, STATIC, LINGER, FADE = 0.12, 0.32, 0.7, 0.15  # s: opening or closing, tuni
 ROLL = 2.2  # s for the bright band to cross the picture
 SCAN_LINES = 44
 FIRST_SORT = 100  # in the "fixed" bin
+SPACES = re.compile(r"\s+", re.ASCII)  # a no-break space is kept
 
 Colour = tuple[float, float, float, float]
 INK, WHITE, NAME = (0.04, 0.08, 0.14, 0.78), (0.96, 0.97, 1.0, 1.0), (1.0, 0.78, 0.34, 1.0)
@@ -35,6 +41,7 @@ class Comms:
         self.node.set_transparency(TransparencyAttrib.M_alpha)
         self.node.set_shader_off()
         self.library = library
+        fonts_for(library)  # warns now of letters that no font has
         self._radio: Radio | None = None
         self._square, self._caption = Square(self.node), Caption(self.node)
         self._primer = _primer(self.node)
@@ -46,8 +53,9 @@ class Comms:
         if self._radio is None or self._radio.take is not moment.take or self._radio.library is not self.library:
             self._radio = Radio(moment.take, self.library)
         on_air = self._radio.at(moment.exact_tick, linger=LINGER)
-        self._square.draw(on_air, aspect, pixels)
-        self._caption.draw(on_air, aspect, pixels)
+        fonts = fonts_for(self.library)
+        self._square.draw(on_air, aspect, pixels, fonts)
+        self._caption.draw(on_air, aspect, pixels, fonts)
 
 
 class Square:
@@ -74,7 +82,7 @@ class Square:
         self._signed: object = None
         self._root.hide()
 
-    def draw(self, on_air: OnAir | None, aspect: float, pixels: int) -> None:
+    def draw(self, on_air: OnAir | None, aspect: float, pixels: int, fonts: Fonts) -> None:
         if on_air is None or on_air.left <= -CUT or not on_air.transmission.has_picture:
             self._root.hide()
             return
@@ -94,11 +102,12 @@ class Square:
             self._shown = showing
             _fill(self._texture, _detuned(picture, static / 10, on_air.frame + static) if static else picture)
         sign = (on_air.transmission.line.call_sign or on_air.speaker or "incoming").upper()
-        if self._signed != (sign, pixels):
-            self._signed = sign, pixels
-            width = _write(self._sign, sign, SIGN_SIZE, pixels)
-            self._sign.set_sx(SIGN_SIZE * min(1, (SIDE - 0.07) / max(width, 1e-3)))
-            self._sign.set_pos(-SIDE / 2 + 0.014, 0, self._line - 0.32 * SIGN_SIZE)
+        if self._signed != (sign, pixels, fonts):
+            self._signed = sign, pixels, fonts
+            lettering, unit = typeset(sign, fonts, SIGN_SIZE * pixels / 2), 2 / pixels
+            _write(self._sign, lettering)
+            self._sign.set_scale(min(unit, (SIDE - 0.07) / max(lettering.width, 1)), 1, unit)
+            self._sign.set_pos(-SIDE / 2 + 0.014, 0, self._line - MIDLINE * SIGN_SIZE)
 
 
 class Caption:
@@ -109,29 +118,35 @@ class Caption:
         self._shown: object = None
         self._root.hide()
 
-    def draw(self, on_air: OnAir | None, aspect: float, pixels: int) -> None:
+    def draw(self, on_air: OnAir | None, aspect: float, pixels: int, fonts: Fonts) -> None:
         if on_air is None or not on_air.caption.strip():
             self._root.hide()
             return
         self._root.show()
         self._root.set_alpha_scale(min((on_air.left + LINGER) / FADE, 1.0))
-        showing = on_air.speaker, on_air.caption, aspect, pixels
+        showing = on_air.speaker, on_air.caption, aspect, pixels, fonts
         if showing != self._shown:
             self._shown = showing
             self._lay_out(*showing)
 
-    def _lay_out(self, speaker: str, words: str, aspect: float, pixels: int) -> None:
-        size = CAPTION_SIZE * min(aspect, 1.0)
-        indent = _write(self._speaker, speaker.upper(), size, pixels) + (0.6 * size if speaker else 0)
-        room = min(CAPTION_WIDTH, 2 * (aspect - MARGIN - CAPTION_PAD))
-        width = indent + _write(self._words, " ".join(words.split()), size, pixels, max(room - indent, room / 3))
-        setter = self._words.node()
-        height = setter.get_num_rows() * setter.get_line_height() * size + CAPTION_PAD
-        self._plate.set_pos(0, 0, CAPTION_FOOT)
-        self._plate.set_scale(width + 3 * CAPTION_PAD, 1, height)
-        baseline = CAPTION_FOOT + height - CAPTION_PAD / 2 - 0.9 * size
-        self._speaker.set_pos(-width / 2, 0, baseline)
-        self._words.set_pos(-width / 2 + indent, 0, baseline)
+    def _lay_out(self, speaker: str, words: str, aspect: float, pixels: int, fonts: Fonts) -> None:
+        """Works in whole pixels from the bottom left corner, which keeps the letters sharp."""
+        scale = pixels / 2  # pixels to a unit
+        size, pad = CAPTION_SIZE * min(aspect, 1.0) * scale, CAPTION_PAD * scale
+        side = -1 if is_right_to_left(words) else 1  # the speaker comes first in the order of reading
+        align: Align = "left" if side > 0 else "right"
+        name = typeset(speaker.upper(), fonts, size, align)
+        indent = name.width + (0.6 * size if speaker else 0)
+        room = min(CAPTION_WIDTH, 2 * (aspect - MARGIN - CAPTION_PAD)) * scale
+        said = typeset(SPACES.sub(" ", words).strip(), fonts, size, align, max(room - indent, room / 3))
+        width, height = indent + said.width, len(said.lines) * said.spacing + pad
+        middle, foot = aspect * scale, (1 + CAPTION_FOOT) * scale
+        self._root.set_pos_hpr_scale((-aspect, 0, -1), (0, 0, 0), (1 / scale, 1, 1 / scale))
+        self._plate.set_pos_hpr_scale((middle, 0, foot), (0, 0, 0), (width + 3 * pad, 1, height))
+        baseline = round(foot + height - pad / 2 - said.spacing / 2 - MIDLINE * size)
+        for text, lettering, inset in ((self._speaker, name, 0.0), (self._words, said, indent)):
+            _write(text, lettering)
+            text.set_pos(round(middle - side * (width / 2 - inset)), 0, baseline)
 
 
 def _primer(parent: NodePath) -> NodePath:
@@ -139,7 +154,9 @@ def _primer(parent: NodePath) -> NodePath:
     root, frame = parent.attach_new_node("primer"), (0, BORDER, 0, BORDER)
     root.set_alpha_scale(0)
     _card(root, frame, WHITE, 0)
-    _write(_text(root, WHITE), "A", SIGN_SIZE, 720)
+    letter = _text(root, WHITE)
+    letter.set_scale(BORDER)
+    _write(letter, typeset("A", default_fonts(), 8))
     for shape in ((64, 64, 3), (48, 48, 3), (48, 48, 4)):  # Mesa treats sides that are powers of two apart
         texture = _texture("primer")
         _fill(texture, np.zeros(shape, np.uint8))
@@ -162,21 +179,16 @@ def _card(
     return card
 
 
-def _text(parent: NodePath, colour: Colour) -> NodePath[TextNode]:
-    text = parent.attach_new_node(TextNode("text"))
+def _text(parent: NodePath, colour: Colour) -> NodePath:
+    text = parent.attach_new_node("text")
     text.set_color_scale(colour)
     text.set_bin("fixed", FIRST_SORT + 5)
     return text
 
 
-def _write(text: NodePath[TextNode], words: str, size: float, pixels: int, wrap: float = 1000.0) -> float:
-    """Returns the width."""
-    setter = text.node()
-    setter.set_font(hud_font(min(max(round(size * pixels / 2), 8), 160)))
-    setter.set_wordwrap(wrap / size)
-    setter.set_wtext(literal(words))
-    text.set_scale(size)
-    return setter.get_width() * size
+def _write(text: NodePath, lettering: Lettering) -> None:
+    text.node().remove_all_children()
+    lettering.card.copy_to(text)
 
 
 def _texture(name: str) -> Texture:

@@ -26,15 +26,14 @@ class Panel:
         size, wrap = TITLE_SIZE if self.rows or self.dims else TEXT_SIZE + 2, canvas.width * 0.8
         title_width, title_height = canvas.measure(self.title, size, wrap) if self.title else (0.0, 0.0)
         keys, actions = ("\n".join(row[column] for row in self.rows) for column in (0, 1))
-        (keys_width, rows_height), actions_width = (
-            canvas.measure(keys, TEXT_SIZE),
-            canvas.measure(actions, TEXT_SIZE)[0],
-        )
+        keys_width, actions_width = (canvas.measure(column, TEXT_SIZE)[0] for column in (keys, actions))
+        spacing = max(canvas.line_spacing(column, TEXT_SIZE) for column in (keys, actions))
+        rows_height = spacing * len(self.rows)
         has_bar = self.progress is not None
         inner = max(title_width, keys_width + GUTTER + actions_width, BAR_WIDTH * has_bar)
         gap = PADDING / 2 * bool(self.title and self.rows)
         width = inner + 2 * PADDING
-        height = title_height + gap + rows_height * bool(self.rows) + ROW * has_bar + 2 * PADDING
+        height = title_height + gap + rows_height + ROW * has_bar + 2 * PADDING
         across, down = PLACES[self.place]
         x, y = (
             MARGIN + (canvas.width - 2 * MARGIN - width) * across,
@@ -51,7 +50,7 @@ class Panel:
             )
         if self.rows:
             first = top + title_height + gap + TEXT_SIZE * 0.58
-            canvas.text(keys, left + keys_width, first, TEXT_SIZE, ACCENT, self.opacity, align="right")
-            canvas.text(actions, left + keys_width + GUTTER, first, TEXT_SIZE, WHITE, self.opacity)
+            canvas.text(keys, left + keys_width, first, TEXT_SIZE, ACCENT, self.opacity, align="right", spacing=spacing)
+            canvas.text(actions, left + keys_width + GUTTER, first, TEXT_SIZE, WHITE, self.opacity, spacing=spacing)
         if self.progress is not None:
             canvas.bar(left, y + height - PADDING - 6, inner, 6, self.progress, ACCENT)

@@ -1,0 +1,1 @@
+"""Text in any script: its fonts, its direction, its line breaks and its pixels."""
