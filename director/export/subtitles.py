@@ -1,5 +1,6 @@
 """Captions as a SubRip (SRT) file."""
 
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -8,12 +9,14 @@ from beats.files import atomic_write
 from media import Transmission
 
 # SRT has no escapes, and players read tags in these, so they become their look-alikes.
-_AS_TEXT = str.maketrans("<>{}\\", "‹›｛｝⧵")
+_LOOK_ALIKES = str.maketrans("<>{}\\", "‹›｛｝⧵")
+# Control codes, halves of surrogate pairs and byte order marks. Joiners and direction marks are part of some scripts.
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
 
 
 def write_subtitles(path: Path, transmissions: Iterable[Transmission], start: float, stop: float) -> None:
     """Those on air from tick `start` up to `stop`, timed from `start`, as a film of the same ticks needs them."""
-    heard = [each for each in transmissions if each.caption.strip() and each.start < stop and each.end > start]
+    heard = [each for each in transmissions if _as_text(each.caption) and each.start < stop and each.end > start]
     entries = []
     for number, each in enumerate(heard, 1):
         shown, hidden = max(each.start, start) - start, min(each.end, stop) - start
@@ -28,5 +31,10 @@ def _stamp(ticks: float) -> str:
 
 
 def _words(transmission: Transmission) -> str:
-    words = f"{transmission.speaker}: {transmission.caption}" if transmission.speaker else transmission.caption
-    return " ".join(words.translate(_AS_TEXT).split())  # on one line, since a blank one would end the entry
+    return ": ".join(filter(None, map(_as_text, (transmission.speaker, transmission.caption))))
+
+
+def _as_text(words: str) -> str:
+    """Returns one line, since a blank one would end the entry, with no control codes, at which players stop reading."""
+    printable = (each for each in words if each.isspace() or not _UNPRINTABLE.match(each))
+    return " ".join("".join(printable).translate(_LOOK_ALIKES).split())

@@ -1,12 +1,15 @@
 from fractions import Fraction
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from beats import Beat, Scene, Sequence, cue, message, record, transmission
 from director.export.request import Request
+from director.export.subtitles import write_subtitles
 from director.export.thumbnails import telling_ticks
 from director.export.writer import export
-from media import Line, Sounds, load_library
+from media import Line, Radio, Sounds, load_library
 
 LINES = {"hail": Line("Come <b>in</b>,\n\n{\\an8}über", "Pilot"), "out": Line("Out.")}
 story = Sequence(
@@ -84,3 +87,21 @@ def test_two_beats_are_not_told_by_the_same_moment():
     )
     take = record(Scene("close", lambda seed: None, lambda *_: None, sequences=[close]))
     assert 0 < telling_ticks(take, 0)[0] - take.cues_named("tight")[0].tick <= 30
+
+
+@given(st.lists(st.tuples(st.integers(1, 90), st.sampled_from([0, 0.5, 0.9, 1])), min_size=1, max_size=4))
+def test_a_beats_tile_comes_from_that_beat(plan):
+    beats = [
+        Beat(f"beat{n}", ticks / 60, cues={u: cue("bang", position=(0, 0, 0))}) for n, (ticks, u) in enumerate(plan)
+    ]
+    story = Sequence("story", *beats, start_if=lambda run: True)
+    take = record(Scene("story", lambda seed: None, lambda *_: None, sequences=[story]), seconds=7)
+    shown = [[each.beat.name for each in take.at(tick).playing] for tick in telling_ticks(take, 0)]
+    assert shown == [[beat.name] for beat in beats]
+
+
+def test_control_codes_do_not_reach_subtitles(take, tmp_path):
+    lines = {"hail": Line("a\0b\x1b[0m\x1a\x7f\x9b\ud800\tمی\u200cروم", "Pi\x07lot"), "out": Line("\0")}
+    on_air = Radio(take, load_library(Sounds(lines))).transmissions
+    write_subtitles(tmp_path / "a.srt", on_air, 0, take.ticks)
+    assert (tmp_path / "a.srt").read_text("utf-8").splitlines()[2:] == ["Pilot: ab[0m می\u200cروم", ""]
