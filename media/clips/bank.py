@@ -12,12 +12,14 @@ from numpy.typing import NDArray
 from media.clips.fetch import read_file
 from media.errors import MediaError
 from media.pcm import PER_TICK, SAMPLE_RATE, Samples
+from media.resampling import MARGIN, PHASES, filter_for, interpolate, transposed
 from media.sounds import Effect, Sound, Sounds
 from media.synth import squelch
 
 PITCHES = 5  # of an effect that has a spread
 FASTEST = 4 * PER_TICK  # samples of a sound that can go by in one tick
 RAMP = np.arange(PER_TICK, dtype=np.float32) / PER_TICK  # from 0 to 1 across a tick
+_STEPS = np.arange(PER_TICK) * (PHASES // PER_TICK)  # how far each sample of a tick has gone, in phases, at a span of 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,8 +37,9 @@ class Bank:
         made = cache(_make)
         self.effects: dict[str, list[tuple[Effect, list[Slot]]]] = {}  # by cue, with a place for each pitch
         for effect in sounds.effects:
-            semitones = np.linspace(-effect.spread, effect.spread, PITCHES) if effect.spread else [0.0]
-            places = [self._add(_pitched(made(effect.sound), each), wrap=False) for each in semitones]
+            semitones = np.linspace(-effect.spread, effect.spread, PITCHES).tolist()
+            pitches = transposed(made(effect.sound), semitones) if effect.spread else [made(effect.sound)]
+            places = [self._add(samples, wrap=False) for samples in pitches]
             self.effects.setdefault(effect.cue, []).append((effect, places))
         looped = {sound: self._add(made(sound), wrap=True) for sound in dict.fromkeys(x.sound for x in sounds.loops)}
         self.loops = [(loop, looped[loop.sound]) for loop in sounds.loops]
@@ -50,23 +53,17 @@ class Bank:
     def read(self, starts: NDArray[np.int64], spans: NDArray[np.int64]) -> Samples:
         """A tick's worth of samples from each start, stretched from the span of samples that goes by in it."""
         rows = self._ticks[starts]
-        bent = np.flatnonzero(spans != PER_TICK)
-        if len(bent):
-            share = spans[bent, None].astype(np.float32) * RAMP
-            whole = np.floor(share)
-            share -= whole
-            at = whole.astype(np.int64)
-            at += starts[bent, None]
-            before, change = self._samples.take(at), self._samples[1:].take(at)
-            change -= before
-            change *= share
-            change += before
-            rows[bent] = change
+        by_filter: dict[float, list[int]] = {}
+        for index in np.flatnonzero(spans != PER_TICK).tolist():
+            by_filter.setdefault(filter_for(spans.item(index) / PER_TICK), []).append(index)
+        for speed, bent in by_filter.items():
+            positions = starts[bent, None] * PHASES + spans[bent, None] * _STEPS
+            rows[bent] = interpolate(self._samples, positions.ravel(), speed).reshape(-1, PER_TICK)
         return rows
 
     def _add(self, samples: Samples, *, wrap: bool) -> Slot:
-        place = Slot(self._size, len(samples))
-        self._parts.append(np.pad(samples, (0, FASTEST + 1), "wrap" if wrap else "constant"))
+        place = Slot(self._size + MARGIN, len(samples))
+        self._parts.append(np.pad(samples, (MARGIN, FASTEST + MARGIN), "wrap" if wrap else "constant"))
         self._size += len(self._parts[-1])
         return place
 
@@ -79,10 +76,3 @@ def _make(sound: Sound) -> Samples:
     if samples.ndim != 1 or samples.dtype.kind not in "iuf" or not samples.size or not np.isfinite(samples).all():
         raise MediaError(f"{name} must return one row of finite samples, at {SAMPLE_RATE} a second.")
     return samples.astype(np.float32)
-
-
-def _pitched(samples: Samples, semitones: float) -> Samples:
-    if not semitones:
-        return samples
-    positions = np.arange(0, len(samples), 2 ** (semitones / 12))
-    return np.interp(positions, np.arange(len(samples)), samples).astype(np.float32)

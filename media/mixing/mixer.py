@@ -17,6 +17,7 @@ from media.errors import MediaError
 from media.limiter import MEMORY, limit
 from media.mixing.world import World
 from media.pcm import PER_TICK, Samples, from_db
+from media.resampling import MARGIN, PHASES, interpolate
 
 BLOCK = 60  # ticks mixed at once; it bounds memory, and has no effect on the result
 DUCKED = from_db(-12)  # the world, under the radio
@@ -48,11 +49,10 @@ class Mixer:
         first, last = round(start * PER_TICK / speed), round(stop * PER_TICK / speed)
         if speed == 1 or last <= first:
             return self._samples(first, max(first, last))
-        positions = np.arange(first, last) * speed
-        whole = np.floor(positions).astype(np.int64)
-        source = self._samples(int(whole[0]), int(whole[-1]) + 2)
-        before, after = source[whole - whole[0]], source[whole - whole[0] + 1]
-        return before + (after - before) * (positions - whole).astype(np.float32)[:, None]
+        positions = np.rint(np.arange(first, last) * speed * PHASES).astype(np.int64)
+        since = positions.item(0) // PHASES - MARGIN
+        source = self._samples(since, positions.item(-1) // PHASES + MARGIN + 1)
+        return np.stack([interpolate(side, positions - since * PHASES, speed) for side in source.T.copy()], axis=1)
 
     def _samples(self, first: int, last: int) -> Samples:
         result = np.zeros((last - first, 2), np.float32)
