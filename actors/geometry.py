@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 Point = tuple[float, float, float]
 Numbers = TypeVar("Numbers", float, Array)
-_QUARTER_TURN = np.array([[0.0, 0.0, 0.0], [0.0, 0.0, 1.0], [0.0, -1.0, 0.0]])
+_NEXT, _LAST = np.array([1, 2, 0]), np.array([2, 0, 1])
 
 
 def short_way(degrees: Numbers) -> Numbers:
@@ -60,9 +60,22 @@ def rotations(hpr: Array) -> Array:
     return np.array([right, forward, up]).T.swapaxes(-1, -2)
 
 
-def quarter_turned(vectors: Array) -> Array:
-    """Each vector's part square to X, turned a quarter turn about X: down becomes forward."""
-    return vectors @ _QUARTER_TURN
+def hpr_of(matrices: Array) -> Array:
+    """The inverse of `rotations`."""
+    right, forward, up = matrices[..., 0, :], matrices[..., 1, :], matrices[..., 2, :]
+    heading, roll = np.arctan2(-forward[..., 0], forward[..., 1]), np.arctan2(-right[..., 2], up[..., 2])
+    pitch = np.arctan2(forward[..., 2], np.hypot(forward[..., 0], forward[..., 1]))
+    return np.degrees(np.stack([heading, pitch, roll], axis=-1))
+
+
+def cross(a: Array, b: Array) -> Array:
+    """As `np.cross` on the last axis, in a third of its time on the few rows of a frame."""
+    return a[..., _NEXT] * b[..., _LAST] - a[..., _LAST] * b[..., _NEXT]
+
+
+def normalized(vectors: Array) -> Array:
+    """Each vector on the last axis, scaled to a length of 1. A zero vector stays zero."""
+    return vectors / np.maximum(lengths(vectors), 1e-12)[..., None]
 
 
 def lengths(vectors: Array) -> Array:

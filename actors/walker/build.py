@@ -6,7 +6,7 @@ The walker frame has its origin on the ground below the hull's centre, +Y along 
 from dataclasses import dataclass
 
 FORE_LEFT, FORE_RIGHT, HIND_LEFT, HIND_RIGHT = LEGS = range(4)
-FORELEGS = (FORE_LEFT, FORE_RIGHT)
+FORELEGS, HINDLEGS = (FORE_LEFT, FORE_RIGHT), (HIND_LEFT, HIND_RIGHT)
 HIP, KNEE, FOOT = range(3)
 
 

@@ -1,15 +1,16 @@
 """Where every part of a walker is, for many ticks or many walkers at once."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
 
-from actors.geometry import Array, lengths, quarter_turned, rotations
+from actors.geometry import Array, cross, lengths, normalized, rotations
 from actors.terrain import Terrain
 from actors.walker import collapse
 from actors.walker.build import FOOT, HIP, KNEE, WalkerBuild
-from actors.walker.gait import gait_of
+from actors.walker.stance import Stance, falling, hull_points, walking
+
+STRAIGHTEST = 0.998  # of a leg's length; a knee that locked straight would have no axis
 
 
 class Skeleton(NamedTuple):
@@ -26,33 +27,27 @@ class Skeleton(NamedTuple):
 
 def skeleton(build: WalkerBuild, terrain: Terrain, march: Array, fall: Array, head_hpr: Array) -> Skeleton:
     """`march` is n×2, where the gait has got to; `fall` has n values; `head_hpr` is n×3, against the hull."""
-    gait, x, y = gait_of(build), march[:, 0], march[:, 1]
-    falling = collapse.fall_at(fall)
-    standing = 1 - falling.down
-    sunk, nod, sway = gait.sway(y)
-    hpr = np.stack([np.zeros(len(y)), falling.pitch + nod * standing, falling.roll + sway * standing], axis=-1)
-    attitude = rotations(hpr)
-
-    # The hull is placed by the point between its hind hips, about which it tips.
-    drop, reach = build.belly - build.hull_height, build.hip_reach
-    parts = [(0, 0, 0), (0, build.head_reach, build.head_height - build.hull_height)]
-    parts += [(side, fore, drop) for side, fore in gait.hips]
-    from_hinge = (np.array(parts) - (0, -reach, drop)) @ attitude
-    chin = np.array([[0, build.chin_reach, -build.chin_drop]]) @ rotations(head_hpr) @ attitude
-    hinge_y = y - reach + falling.shift
-    upright = terrain.heights(x, y) + build.belly - sunk - reach * np.sin(np.radians(nod))
-    hinge_z = upright * standing + _hinge_height_on_chin(build, terrain, x, hinge_y, falling.pitch, fall) * falling.down
-    placed = from_hinge + np.stack([x, hinge_y, hinge_z], axis=-1)[:, None]
+    stance, is_falling = walking(build, terrain, march), fall > collapse.UPRIGHT
+    if is_falling.any():
+        tripped = Stance(*(part[is_falling] for part in stance))
+        for part, rows in zip(
+            stance, falling(build, terrain, march[is_falling], fall[is_falling], tripped), strict=True
+        ):
+            part[is_falling] = rows
+    attitude = rotations(stance.hpr)
+    placed = hull_points(build) @ attitude + stance.hinge[:, None]
     hull, head, hips = placed[:, 0], placed[:, 1], placed[:, 2:]
-
-    foot_y, lift, planted = gait.feet(y)
-    foot_x = x[:, None] + gait.hips[:, 0]
-    ground = terrain.heights(foot_x, foot_y)
-    feet = np.stack([foot_x, foot_y, ground + lift * standing[:, None]], axis=-1)
-    joints = _bend(build, hips, feet, ground)
-    planted &= (joints[:, :, FOOT] == feet).all(axis=-1)
+    chin = np.array([[0, build.chin_reach, -build.chin_drop]]) @ rotations(head_hpr) @ attitude
+    joints = _bend(build, hips, stance)
+    planted = stance.planted & (joints[:, :, FOOT] == stance.feet).all(axis=-1)
     position = np.stack([hull[:, 0], hull[:, 1], terrain.heights(hull[:, 0], hull[:, 1])], axis=-1)
-    return Skeleton(position, hull, hpr, head, head + chin[:, 0], joints, planted)
+    return Skeleton(position, hull, stance.hpr, head, head + chin[:, 0], joints, planted)
+
+
+def knee_axes(joints: Array) -> Array:
+    """…×3 unit vectors along the pin of each knee. While the walker stands, they point to its right."""
+    hips, knees, feet = (joints[..., joint, :] for joint in (HIP, KNEE, FOOT))
+    return normalized(cross(feet - knees, knees - hips))
 
 
 def leg_clearance(build: WalkerBuild, joints: Array, points: Array) -> Array:
@@ -80,32 +75,22 @@ def bone_distances(joints: Array, points: Array) -> Array:
     return np.sqrt(np.maximum(apart_squared - share * (2 * along - share * length_squared), 0.0))
 
 
-def _hinge_height_on_chin(build: WalkerBuild, terrain: Terrain, x: Array, y: Array, pitch: Array, fall: Array) -> Array:
-    """How high the hind hips are when the chin is in the snow: at the strike, or after it."""
-    head_pitch = math.radians(collapse.STRIKE_HEAD_PITCH)
-    neck = complex(build.hip_reach + build.head_reach, build.head_height - build.belly)  # y + zi
-    chin = neck + complex(build.chin_reach, -build.chin_drop) * complex(math.cos(head_pitch), math.sin(head_pitch))
-    tipped = chin * np.exp(1j * np.radians(np.where(fall < collapse.CHIN_DOWN, collapse.STRIKE_PITCH, pitch)))
-    return terrain.heights(x, y + tipped.real) - collapse.CHIN_DEPTH - tipped.imag
-
-
-def _bend(build: WalkerBuild, hips: Array, feet: Array, ground: Array) -> Array:
+def _bend(build: WalkerBuild, hips: Array, stance: Stance) -> Array:
     """Two equal bones from hip to foot, with the knee forward. A leg out of reach drags its foot."""
-    down = feet - hips
-    span = lengths(down)[..., None]
+    down = stance.feet - hips
+    span, longest = lengths(down)[..., None], 2 * build.bone * STRAIGHTEST
     way = down / span
-    is_dragged = span > 2 * build.bone
-    feet = np.where(is_dragged, hips + way * (2 * build.bone), feet)
-    forward = quarter_turned(way)
-    bend = np.sqrt(np.maximum(build.bone**2 - span**2 / 4, 0.0))
-    knees = (hips + feet) / 2 + forward * (bend / lengths(forward)[..., None])
+    feet = np.where(span > longest, hips + way * longest, stance.feet)
+    bend = np.sqrt(build.bone**2 - np.minimum(span, longest) ** 2 / 4)
+    knees = (hips + feet) / 2 + normalized(cross(stance.knee_axes, way)) * bend
 
     # A knee that would go under the snow slides along it instead, and the shin follows.
-    floor = ground + build.leg_radius
+    floor = stance.ground + build.leg_radius
     is_kneeling = (knees[..., 2] < floor)[..., None]
     if is_kneeling.any():
-        ahead = np.sqrt(np.maximum(build.bone**2 - (hips[..., 2] - floor) ** 2, 0.0))
-        knees = np.where(is_kneeling, np.stack([knees[..., 0], hips[..., 1] + ahead, floor], axis=-1), knees)
-        shin = feet - knees
-        feet = np.where(is_kneeling, knees + shin * (build.bone / lengths(shin))[..., None], feet)
+        drop = (floor - hips[..., 2])[..., None]
+        ploughed = (knees - hips) * (1, 1, 0) + (floor - knees[..., 2])[..., None] * (0, 1, 0)
+        outward = normalized(ploughed) * np.sqrt(np.maximum(build.bone**2 - drop**2, 0.0))
+        knees = np.where(is_kneeling, hips + outward + drop * (0, 0, 1), knees)
+        feet = np.where(is_kneeling, knees + normalized(feet - knees) * build.bone, feet)
     return np.stack([hips, knees, feet], axis=2)

@@ -9,14 +9,15 @@ from panda3d.core import LVector3d
 from actors.collision import Capsule, depenetrate, raycast
 from actors.geometry import Array, Point, along, between, clamp, direction
 from actors.terrain import Terrain
-from actors.walker.build import FOOT, HIP, KNEE, WalkerBuild
+from actors.walker import collapse
+from actors.walker.build import FOOT, FORE_LEFT, HIND_LEFT, HIP, KNEE, WalkerBuild
 from actors.walker.gait import gait_of
 from actors.walker.head import Head
 from actors.walker.skeleton import Skeleton, skeleton
 
 PACE_CHANGE = 0.6  # of full pace, a second
-REACH = 26.0  # m from where the gait has got to, beyond which no part is, standing or fallen
-# Collision shapes are posed in steps this fine, and shared by all walkers.
+REACH = 30.0  # m from where the gait has got to, beyond which no part is, standing or fallen
+# Collision shapes are posed in steps this fine. Standing walkers share theirs.
 PHASE_STEPS, FALL_STEPS, YAW_STEP = 64, 40, 15.0
 HULL = -2  # its place among the shapes
 _FLAT = Terrain()
@@ -78,6 +79,11 @@ class Walker:
     def stop_dead(self) -> None:
         self.pace = self.wanted_pace = 0.0
 
+    def fall_to(self, fall: float) -> None:
+        """Set how far the fall has got, and throw the head as the fall does."""
+        self.fall = fall
+        self.head.look(*_thrown_head(self.terrain, self.x, fall))
+
     def pose(self) -> Skeleton:
         """The exact skeleton now, as one row. Too slow for every tick."""
         head = np.array([[self.head.yaw, self.head.pitch, 0.0]])
@@ -85,8 +91,10 @@ class Walker:
 
     def shapes(self) -> list[Capsule]:
         """Its `capsules` now, in the walker frame."""
+        if self.fall:
+            return _fallen_shapes(self.build, self.terrain, self.x, self.y, round(self.fall * FALL_STEPS))
         phase = round(self.y / self.build.stride * PHASE_STEPS) % PHASE_STEPS
-        return _shapes(self.build, phase, round(self.fall * FALL_STEPS), round(self.head.yaw / YAW_STEP))
+        return _standing_shapes(self.build, phase, round(self.head.yaw / YAW_STEP))
 
     def is_near(self, point: Point, margin: float) -> bool:
         return abs(point[0] - self.x) < REACH + margin and abs(point[1] - self.y) < REACH + margin
@@ -106,12 +114,12 @@ class Walker:
         return raycast(self.shapes(), between(self.origin, origin), (vx, vy, vz))
 
 
-def capsules(build: WalkerBuild, joints: Array, hull: Array, pitch: float, head: Array, chin: Array) -> list[Capsule]:
+def capsules(build: WalkerBuild, joints: Array, hull: Array, head: Array, chin: Array) -> list[Capsule]:
     """The collision shapes of one row of a skeleton: four shins from the foot up, then thighs, pads, hull and head."""
     legs = [[LVector3d(*joint) for joint in leg] for leg in joints.tolist()]
     centre, pivot, jaw = (LVector3d(*part.tolist()) for part in (hull, head, chin))
     girth = (build.height - build.belly) / 2
-    spine = LVector3d(*direction(0.0, pitch)) * (build.hull_length - girth * 1.5)
+    spine = (legs[FORE_LEFT][HIP] - legs[HIND_LEFT][HIP]).normalized() * (build.hull_length - girth * 1.5)
     return [
         *(Capsule(leg[FOOT], leg[KNEE] - leg[FOOT], build.leg_radius) for leg in legs),
         *(Capsule(leg[KNEE], leg[HIP] - leg[KNEE], build.leg_radius) for leg in legs),
@@ -121,10 +129,25 @@ def capsules(build: WalkerBuild, joints: Array, hull: Array, pitch: float, head:
     ]
 
 
-@lru_cache(maxsize=4096)
-def _shapes(build: WalkerBuild, phase_step: int, fall_step: int, yaw_step: int) -> list[Capsule]:
-    origin = np.array([0.0, phase_step / PHASE_STEPS * build.stride, 0.0])
-    head_hpr = np.array([[yaw_step * YAW_STEP, 0.0, 0.0]])
-    pose = skeleton(build, _FLAT, origin[None, :2], np.array([fall_step / FALL_STEPS]), head_hpr)
-    joints, hull, head, chin = (part[0] - origin for part in (pose.joints, pose.hull, pose.head, pose.chin))
-    return capsules(build, joints, hull, pose.hpr[0, 1], head, chin)
+@lru_cache(maxsize=1024)
+def _standing_shapes(build: WalkerBuild, phase_step: int, yaw_step: int) -> list[Capsule]:
+    return _shapes(build, _FLAT, 0.0, phase_step / PHASE_STEPS * build.stride, 0.0, (yaw_step * YAW_STEP, 0.0))
+
+
+@lru_cache(maxsize=16)
+def _fallen_shapes(build: WalkerBuild, terrain: Terrain, x: float, y: float, fall_step: int) -> list[Capsule]:
+    fall = fall_step / FALL_STEPS
+    return _shapes(build, terrain, x, y, fall, _thrown_head(terrain, x, fall))
+
+
+def _thrown_head(terrain: Terrain, x: float, fall: float) -> tuple[float, float]:
+    yaw, pitch = collapse.head_at(np.array(fall), collapse.Tumble(*collapse.tumble_of(terrain, x)))
+    return float(yaw), float(pitch)
+
+
+def _shapes(
+    build: WalkerBuild, terrain: Terrain, x: float, y: float, fall: float, head: tuple[float, float]
+) -> list[Capsule]:
+    origin = np.array([x, y, terrain.height(x, y)])
+    pose = skeleton(build, terrain, origin[None, :2], np.array([fall]), np.array([[*head, 0.0]]))
+    return capsules(build, *(part[0] - origin for part in (pose.joints, pose.hull, pose.head, pose.chin)))

@@ -9,7 +9,7 @@ import numpy as np
 from actors.geometry import Array
 from actors.walker.cable import cable_points, strand_points
 from actors.walker.skeleton import Skeleton, skeleton
-from beats import Derived, Take
+from beats import TICK, Derived, Take
 from scenes.hoth.battle.world import World
 from scenes.hoth.setting import CRAFT, WALKERS, Setting
 
@@ -21,6 +21,9 @@ _NAMES = (
     "player.boost",
 )
 ROWS_A_FRAME = 2
+SNAPS_IN, SHUDDERS_FOR = 0.1, 0.9  # s
+SHUDDER, SHUDDER_RATE = 0.3, 52.0  # m; radians a second
+LONG_AGO = 1e6  # s
 PRECISE = tuple(f"{walker}.march" for walker in WALKERS)  # so that `planted` changes on the very tick it did in play
 
 
@@ -76,9 +79,24 @@ def _cable(take: Take, start: int, stop: int) -> Mapping[str, Array]:
         joints[on] = take.rows(f"{WALKERS[slot - 1]}.joints", start, stop)[on]
         wraps[on] = take.rows(f"{WALKERS[slot - 1]}.wraps", start, stop)[on]
     state = [take.rows(f"cable.{part}", start, stop)[is_out] for part in ("tail", "shot", "slack", "drop")]
+    state += (each[is_out] for each in _strain(take, start, stop))
     setting = Setting.of(take)
     points = _recalled(cable_points, (setting.walker, setting.terrain), joints[is_out], wraps[is_out], *state)
     return {"cable.points": _spread(points, is_out)}
+
+
+def _strain(take: Take, start: int, stop: int) -> tuple[Array, Array]:
+    """The cable's cinch and shudder: it snaps taut at `cable_tight`, and rings then and at the snag."""
+    ticks = np.arange(start, stop)
+
+    def since(name: str) -> Array:
+        fired = np.array([-np.inf, *(cue.tick for cue in take.cues_named(name))])
+        return np.minimum((ticks - fired[fired.searchsorted(ticks, "right") - 1]) * TICK, LONG_AGO)
+
+    tight, snag = since("cable_tight"), since("snag")
+    cinch = np.where(tight < since("harpoon_fire"), np.minimum(tight / SNAPS_IN, 1.0), 0.0)
+    ages = np.array([tight, snag])
+    return cinch, SHUDDER * (np.sin(ages * SHUDDER_RATE) * np.maximum(1 - ages / SHUDDERS_FOR, 0.0) ** 2).sum(axis=0)
 
 
 def _recalled(compute: Callable[..., Array], constants: tuple[Hashable, ...], *rows: Array) -> Array:

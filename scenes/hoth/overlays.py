@@ -37,8 +37,8 @@ def runners_path(moment: Moment) -> Iterator[Stroke]:
 def collision_shapes(moment: Moment) -> Iterator[Stroke]:
     setting = Setting.of(moment.take)
     for name in _walkers(moment, WalkerState.WALKING, WalkerState.FALLING, WalkerState.WRECK):
-        joints, hull, hpr, head, chin = (moment[f"{name}.{part}"] for part in ("joints", "hull", "hpr", "head", "chin"))
-        yield Stroke(_wires(capsules(setting.walker, joints, hull, float(hpr[1]), head, chin)), SHAPE)
+        parts = (moment[f"{name}.{part}"] for part in ("joints", "hull", "head", "chin"))
+        yield Stroke(_wires(capsules(setting.walker, *parts)), SHAPE)
     for name in CRAFT:
         if moment[f"{name}.state"] != CraftState.ABSENT:
             centre = LVector3d(*moment[f"{name}.position"].tolist())

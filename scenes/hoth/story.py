@@ -69,7 +69,8 @@ cable_run = Sequence(
                1: cue("chin_strike", do=target.strike, position=target.chin)}),
 
     Beat("kill_shot", tuning.KILL_SHOT, subject="target", act=[target.settle, flying.keep_firing],
-         cues={after(tuning.STRAFE_AT): cue("strafe", do=flying.open_fire, position=flying.position),
+         cues={when(target.hull_is_down): cue("slump", do=target.slump, position=target.hull),
+               after(tuning.STRAFE_AT): cue("strafe", do=flying.open_fire, position=flying.position),
                when(flying.shot_has_landed): [cue("fireball", do=target.burn, actor=lambda run: run.cast["target"],
                                                   position=flying.neck),
                                               transmission("kill"),

@@ -19,7 +19,7 @@ EDGE_TURN = 0.55  # of the stick
 RAM_DAMAGE, CRASH_DAMAGE = 0.35, 0.45  # of a hull
 BUMP_GRACE = 1.0  # s in which one collision does not count again
 BOUNCE_PITCH = 14.0  # degrees
-CRUSHES_UNTIL = collapse.CHIN_DOWN + 0.1
+CRUSHES_UNTIL = collapse.HULL_DOWN + 0.05
 RESPAWN_DISTANCE = 260.0  # m from the nearest walker
 
 

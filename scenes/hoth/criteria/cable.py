@@ -3,15 +3,17 @@
 import numpy as np
 
 from actors.geometry import Array, lengths
-from actors.walker.cable import SPAN_POINTS
+from actors.walker.build import FOOT
+from actors.walker.cable import ARC_POINTS, SPAN_POINTS, TURN_POINTS
 from actors.walker.skeleton import bone_distances
 from beats import RATE, Criteria, Expectation
-from scenes.hoth.criteria.measurements import RunMeasurements, Ticks
+from scenes.hoth.criteria.measurements import RunMeasurements, Ticks, height
 from scenes.hoth.setting import WalkerState
 
 criteria = Criteria()
 
 FALLS_AWAY = 2 * RATE  # ticks after an abort
+SNAPS_IN = 0.15  # s
 
 
 @criteria.each_run()
@@ -48,6 +50,22 @@ def the_cable_leaves_the_tail_and_banks_a_strand_a_lap(run: Expectation) -> None
     run.measured("its turns round the legs", turns, at=seen.laps[-1].stop).within(4, 4.75)
     run.measured("its sag in lap 1", _sag(points[seen.laps[0].stop - RATE - towing.start]), "m").at_least(0.3)
     run.measured("its sag when tight", _sag(points[tight - towing.start]), "m", at=tight).at_most(0.2)
+
+
+@criteria.each_run()
+def the_strands_ride_down_and_bunch_then_snap_taut_and_shudder(run: Expectation) -> None:
+    seen = RunMeasurements(run)
+    laid, tight = seen.laps[0].stop, seen.cue("cable_tight").tick
+    before, after = tight - 1, tight + round(SNAPS_IN * RATE)
+    points = run.take.rows("cable.points", laid, after + RATE // 3)
+    heights, feet = height(run.take, points), seen.of_target("joints")[[laid, after], :, FOOT]
+    up_the_shin = lengths(points[[0, after - laid], TURN_POINTS, None] - feet).min(axis=1)  # lap 1, on a foreleg
+    run.measured("lap 1's ride down", up_the_shin[0] - up_the_shin[1], "m", at=after).at_least(0.4)
+    flank = heights[:, 4 * TURN_POINTS + ARC_POINTS - 1 : 5 * TURN_POINTS + 1]  # of lap 2, from hind leg to foreleg
+    sag = (flank[:, 0] + flank[:, -1]) / 2 - flank[:, 1:-1].mean(axis=1)
+    run.measured("a strand's sag while loose", sag[before - laid], "m", at=before).at_least(0.1)
+    run.measured("its mean sag once taut", sag[after - laid :].mean(), "m", at=after).within(-0.07, 0.07)
+    run.measured("its shudder", np.ptp(sag[after - laid :]), "m", at=after).at_least(0.1)
 
 
 @criteria.each_run()

@@ -3,7 +3,7 @@
 import numpy as np
 
 from actors.geometry import lengths, offsets_from_segments, short_way
-from actors.walker.build import FOOT, FORELEGS, HIP, KNEE
+from actors.walker.build import FOOT, FORELEGS, HINDLEGS, HIP, KNEE
 from beats import RATE, Criteria, Expectation
 from scenes.hoth.criteria.measurements import RunMeasurements, bolts_by, height, stretches
 from scenes.hoth.setting import WALKERS, Setting, WalkerState
@@ -131,3 +131,20 @@ def the_walker_falls_on_its_chin_and_burns_only_when_shot(run: Expectation) -> N
     run.cue("fireball").follows("chin_strike", by=(1, KILL_SHOT))
     burns = int(np.argmax(seen.of_target("state")[fall.start :] == WalkerState.WRECK)) + fall.start
     run.that(burns == fireball, "it to be intact until the fireball", "it was not", at=burns)
+
+
+@criteria.each_run()
+def the_hind_legs_give_and_the_hull_slumps_onto_the_snow(run: Expectation) -> None:
+    seen = RunMeasurements(run)
+    start, strike = seen.during("collapse").start, seen.cue("chin_strike").tick
+    run.cue("slump").once().follows("chin_strike", by=(0.7, 1.5)).precedes("strafe")
+    slump, fireball = seen.cue("slump").tick, seen.cue("fireball").tick
+    joints, hull = seen.of_target("joints"), height(run.take, seen.of_target("hull")[slump : fireball + 1])
+    run.measured("the hull's centre above the snow", hull, "m", at=slump).within(2.5, 7)
+    run.measured("its pitch at rest", seen.of_target("hpr")[fireball, 1], "°", at=fireball).within(-12, 0)
+    run.measured("its roll at rest", abs(seen.of_target("hpr")[fireball, 2]), "°", at=fireball).at_least(45)
+    dragged = lengths(joints[strike, HINDLEGS, FOOT] - joints[start, HINDLEGS, FOOT])
+    run.measured("a hind foot's travel by the strike", dragged.min(), "m", at=strike).at_least(2)
+    falling = joints[start : fireball + 1]
+    run.measured("a joint's speed", lengths(np.diff(falling, axis=0)) * RATE, "m/s", at=start).at_most(60)
+    run.measured("a joint's height", height(run.take, falling), "m", at=start).at_least(-0.7)

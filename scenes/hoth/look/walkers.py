@@ -5,21 +5,18 @@ import math
 import numpy as np
 from panda3d.core import LQuaterniond
 
-from actors.walker.build import FOOT, HIP, KNEE
+from actors.geometry import hpr_of
 from actors.walker.collapse import CHIN_DOWN
 from beats import Moment
-from beats.arrays import Array
 from director.stage import Material, Scenery
 from director.stage.render.viewpoint import turn_of
 from scenes.hoth.look import puffs
 from scenes.hoth.look.cable import draw_strands
 from scenes.hoth.look.kilnback import (
     BONES,
-    FEET,
     HEAD,
     HULL,
     LENS,
-    SHINS,
     STACKS,
     THIGHS,
     head_stretch,
@@ -27,6 +24,7 @@ from scenes.hoth.look.kilnback import (
     kilnback,
 )
 from scenes.hoth.look.marks import FURROW, Marks
+from scenes.hoth.look.rig import pose_parts
 from scenes.hoth.look.surfaces import plating
 from scenes.hoth.look.wrecks import Wrecks
 from scenes.hoth.setting import WALKERS, Setting, WalkerState
@@ -68,8 +66,9 @@ class Walkers:
         char = 0.0 if burning is None else min(burning / CHARRING, 1.0)
         hull_turn = turn_of(hpr)
         head_turn = turn_of(moment[f"{name}.head_hpr"] + np.multiply(HEAD_DROOP, char)) * hull_turn
-        places, turns = _pose_legs(moment[f"{name}.joints"])
-        places[HULL], turns[HULL], places[HEAD], turns[HEAD] = hull, hpr, head, tuple(head_turn.get_hpr())
+        places, axes = pose_parts(moment, name)
+        turns = hpr_of(axes)
+        turns[HEAD] = tuple(head_turn.get_hpr())
 
         if burning is None:
             pixels = self._setting.walker.height / distance * 270 / scenery.view.spread * (1 + scenery.quality.detail)
@@ -95,14 +94,3 @@ class Walkers:
             x, y, z = turn.xform(mouth)
             place, age = (hull[0] + x, hull[1] + y, hull[2] + z), moment.game_time % 2200 + 10 + index
             self._scenery.particles.burst(puffs.STEAM, place, age, slot * 3 + index, opacity=1 - fall / 4)
-
-
-def _pose_legs(joints: Array) -> tuple[Array, Array]:
-    """Each bone's place and turn, with the hull's and the head's left to fill."""
-    places, turns = np.empty((BONES, 3)), np.zeros((BONES, 3))
-    places[THIGHS], places[SHINS], places[FEET] = joints[:, HIP], joints[:, KNEE], joints[:, FOOT]
-    legs = slice(THIGHS.start, SHINS.stop)
-    x, y, z = (places[legs] - places[SHINS.start :]).T
-    turns[legs, 1], turns[legs, 2] = np.arctan2(-y, z), np.arctan2(x, np.hypot(y, z))
-    turns[FEET, 1] = np.minimum(turns[SHINS, 1] + 0.6, 0)  # a kneeling leg takes its foot over with it
-    return places, np.degrees(turns)

@@ -6,14 +6,14 @@ import numpy as np
 
 from actors.aircraft.flight import Flight
 from actors.aircraft.paths import Goal, Limits, Pillar, join
-from actors.geometry import Array, Point, along, direction, lengths, offsets_from_segments
+from actors.geometry import Array, Point, along, between, direction, lengths, offsets_from_segments
 from actors.walker import collapse
 from actors.walker.skeleton import skeleton
 from actors.walker.walker import Walker
 from beats import RATE, TICK
 
 LIMITS = Limits(slowest=23.0, fastest=70.0, lateral=69.0, total=100.0, lowest=3.0)
-BEARINGS = (-105, -85, -65, -45, 45, 65, 85, 105)  # degrees off the march, from where the neck can be seen
+BEARINGS = (-105, -85, -65, -45, -25, 25, 45, 65, 85, 105)  # degrees off the march, from where the neck may be seen
 RANGES = (52.0, 62.0, 72.0)  # m
 DIVE = 13.0  # degrees
 SPEED = 40.0  # m/s
@@ -21,6 +21,7 @@ STEADY = 0.3  # s of straight flight, half before the shot and half after
 PULL_OUT = 64.0  # m/s²
 HULL_BERTH, FALL_SPREAD, WALKER_BERTH = 12.0, 11.0, 27.0  # m
 LINE_OF_FIRE = 20.0  # m that the shot keeps from any other walker
+NEAR_THE_NECK = 3.5  # m within which a shot must strike, and not on the hull or a sprawling leg
 
 
 def neck_of(walker: Walker, fall: float, ahead: float = 0.0) -> Point:
@@ -28,7 +29,7 @@ def neck_of(walker: Walker, fall: float, ahead: float = 0.0) -> Point:
     march, level = np.array([[walker.x, walker.y + ahead]]), np.zeros((1, 3))
     pose, build = skeleton(walker.build, walker.terrain, march, np.array([fall]), level), walker.build
     x, y, z = pose.head[0].tolist()
-    return along((x, y, z), direction(0.0, pose.hpr[0, 1]), (build.hull_length / 2 - build.head_reach) / 2)
+    return along((x, y, z), direction(*pose.hpr[0, :2]), (build.hull_length / 2 - build.head_reach) / 2)
 
 
 def plan_kill_pass(
@@ -39,10 +40,11 @@ def plan_kill_pass(
     steps = round((fires_in - STEADY / 2) * RATE)
     pillars = [Pillar(other.x, other.y + 4, WALKER_BERTH, other.speed) for other in others]
     goals = []
-    clear = [
-        each for each in BEARINGS if not _is_in_the_way(pillars, neck, along(neck, direction(each, 0), RANGES[-1]))
-    ]
-    for bearing in clear or BEARINGS:
+    fallen = Walker(walker.build, walker.terrain, walker.x, walker.y + walker.speed * stops_in, fall=collapse.AT_REST)
+    guns = {each: along(neck, direction(each, DIVE), RANGES[-1]) for each in BEARINGS}
+    exposed = [each for each, gun in guns.items() if _is_exposed(fallen, neck, gun)]
+    clear = [each for each in exposed if not _is_in_the_way(pillars, neck, guns[each])]
+    for bearing in clear or exposed or BEARINGS:
         outward = direction(bearing, DIVE)
         inward = along((0.0, 0.0, 0.0), outward, -SPEED)
         goals += [Goal(steps, along(neck, outward, reach), inward, -reach / 200) for reach in RANGES]
@@ -59,6 +61,11 @@ def plan_kill_pass(
     turned, bend = np.maximum(seconds - STEADY, 0.0) * PULL_OUT / SPEED, SPEED**2 / PULL_OUT
     away = forward * (SPEED * np.minimum(seconds, STEADY) + bend * np.sin(turned)) + pull * bend * (1 - np.cos(turned))
     return np.concatenate([found.points, found.points[-1] + away])
+
+
+def _is_exposed(fallen: Walker, neck: Point, gun: Point) -> bool:
+    fraction = fallen.raycast(gun, between(gun, neck), is_marching=False)
+    return (1 - fraction) * math.dist(gun, neck) < NEAR_THE_NECK
 
 
 def _is_in_the_way(pillars: list[Pillar], neck: Point, gun: Point) -> bool:

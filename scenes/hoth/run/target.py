@@ -20,7 +20,8 @@ CHASE_GAP = 0.42  # s between shots
 CHASE_LAG = 11  # ticks; bolts go through where the runner was this long ago
 CHASE_ARC = 75.0  # degrees either side of the march
 CHASE_ROOM = 3.2  # m by which a bolt must miss
-STRIKE_SHAKE, FIREBALL_SHAKE, SHAKE_REACH = 2.4, 1.6, 480.0  # degrees; degrees; m
+STRIKE_SHAKE, SLUMP_SHAKE, FIREBALL_SHAKE = 2.4, 1.5, 1.6  # degrees
+SHAKE_REACH = 480.0  # m
 
 
 def watch_runner(run: Run) -> None:
@@ -80,8 +81,8 @@ def lurch(run: Run) -> None:
 
 def topple(run: Run) -> None:
     slot = target(run)
-    slot.state, slot.walker.fall = WalkerState.FALLING, collapse.TOPPLING + run.u
-    slot.walker.head.look(0.0, collapse.head_pitch_at(slot.walker.fall))
+    slot.state = WalkerState.FALLING
+    slot.walker.fall_to(collapse.TOPPLING + run.u)
 
 
 def strike(run: Run) -> None:
@@ -89,7 +90,15 @@ def strike(run: Run) -> None:
 
 
 def settle(run: Run) -> None:
-    target(run).walker.fall = collapse.CHIN_DOWN + min(run.elapsed / tuning.SETTLING, 1.0)
+    target(run).walker.fall_to(collapse.CHIN_DOWN + min(run.elapsed / tuning.SETTLING, 1.0))
+
+
+def hull_is_down(run: Run) -> bool:
+    return target(run).walker.fall >= collapse.HULL_DOWN
+
+
+def slump(run: Run) -> None:
+    _shake(run, SLUMP_SHAKE)
 
 
 def burn(run: Run) -> None:
@@ -100,6 +109,10 @@ def burn(run: Run) -> None:
 def chin(run: Run) -> Point:
     x, y, z = target(run).walker.pose().chin[0].tolist()
     return x, y, z
+
+
+def hull(run: Run) -> Point:
+    return target(run).walker.hull_centre
 
 
 def forelegs(run: Run) -> Point:

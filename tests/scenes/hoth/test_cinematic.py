@@ -37,8 +37,7 @@ class Frame:
         return self.take[channel][self.tick]
 
     def shapes_of(self, name):
-        joints, hull, hpr, head, chin = (self[f"{name}.{part}"] for part in ("joints", "hull", "hpr", "head", "chin"))
-        return capsules(self.setting.walker, joints, hull, hpr[1], head, chin)
+        return capsules(self.setting.walker, *(self[f"{name}.{part}"] for part in ("joints", "hull", "head", "chin")))
 
     def is_in_the_open(self):
         is_inside = any(depenetrate(shapes, self.eye, LENS_ROOM) for shapes in self.walkers.values())

@@ -22,8 +22,8 @@ BEATS = {beat.name: beat for beat in cable_run.beats}
 
 def fireball_at_impact(patch):
     cues = BEATS["kill_shot"].cues
-    patch.setattr(BEATS["collapse"].cues, "closing", [*BEATS["collapse"].cues.closing, cues.by_condition[0][1]])
-    patch.setattr(cues, "by_condition", cues.by_condition[1:])
+    patch.setattr(BEATS["collapse"].cues, "closing", [*BEATS["collapse"].cues.closing, cues.by_condition[-1][1]])
+    patch.setattr(cues, "by_condition", cues.by_condition[:-1])
 
 
 def bind_on_a_timer(patch):
@@ -153,6 +153,9 @@ FORGERIES = {
     "the head warns and the swing stops dead": lambda f: f.set("TARGET.head_hpr", 0),
     "the cable never enters a leg": lambda f: f.add("cable.points", (0.5, 0, 0)),
     "the cable leaves the tail and banks a strand a lap": lambda f: f.set("cable.strands", 4),
+    "the strands ride down and bunch then snap taut and shudder":
+        lambda f: f.set("cable.points", f.rows("cable.points", "bind")[0], "bind"),
+    "the hind legs give and the hull slumps onto the snow": lambda f: f.add("TARGET.hull", (0, 0, 6), "kill_shot"),
     "the cable stays on the wreck": lambda f: f.set("TARGET.wraps", 0, "kill_shot"),
     "the camera stays on its arm and in the open":
         lambda f: f.set("camera.position", f.rows("TARGET.hull", "bind"), "bind"),

@@ -3,7 +3,7 @@ import pytest
 
 from actors.walker.build import FOOT
 from beats import Simulation, Take, find_scene, load_take, record, save_take, tick_of
-from director.stage import Stage, View
+from director.stage import Stage, Viewpoint
 from media import load_library
 from scenes.hoth.setting import WALKERS, Setting
 
@@ -55,7 +55,7 @@ def without(take, cue=None, **channels):
 def target_from(take, tick, distance, fov=60):
     """From ahead and to the right, where no other walker of the line is in the way."""
     position = take.at(tick)[f"{take.runs[0].cast['target']}.position"]
-    return View(position + np.array([0.6 * distance, 0.8 * distance, 14]), (143.13, 0, 0), fov)
+    return Viewpoint(position + np.array([0.6 * distance, 0.8 * distance, 14]), (143.13, 0, 0), fov)
 
 
 @pytest.mark.parametrize(("quality", "camera"), [("low", "player"), ("medium", "cinematic"), ("high", "player")])
@@ -131,7 +131,7 @@ def test_there_is_no_flame_before_the_kill_and_a_scrub_back_puts_it_out(stage, t
 def test_footprints_come_with_the_steps(stage, take):
     tick = tick_of(take, "bind")
     x, y, z = take.at(tick)[f"{take.runs[0].cast['target']}.position"]
-    behind, untrodden = View((x, y - 35, z + 30), (0, -90, 0)), without(take, "footfall")
+    behind, untrodden = Viewpoint((x, y - 35, z + 30), (0, -90, 0)), without(take, "footfall")
     late, early = (
         changed(frame(stage, take.at(when), behind), frame(stage, untrodden.at(when), behind)) for when in (tick, 1)
     )
