@@ -19,6 +19,7 @@ def play(
     mute: Annotated[bool, Option("--mute", help="Start with the sound off.")] = False,
     bias: Annotated[bool, Option(help="Whether the director may turn the view.")] = True,
     shake: Annotated[bool, Option(help="Whether the view may shake.")] = True,
+    inset: Annotated[bool, Option(help="Whether the corner may show the scene's second camera.")] = True,
     seed: Seed = None,
     pilot: Annotated[str | None, Option(metavar="P", help="Start with this autopilot flying.")] = None,
     seconds: Annotated[float | None, Option(metavar="S", help="End the game after this long.")] = None,
@@ -31,7 +32,7 @@ def play(
     from director.play.session import play_scene
     from director.source import Source
 
-    preferences = Preferences(invert_y, sensitivity, volume, mute, bias, shake)
+    preferences = Preferences(invert_y, sensitivity, volume, mute, bias, shake, inset)
     if Source(scene).is_take:
         raise DirectorError(f"{scene} is a take. `director studio` plays it back, and can fly on from any point of it.")
     if save is not None:

@@ -16,7 +16,7 @@ from director.export.request import Request
 from director.export.subtitles import write_subtitles
 from director.export.thumbnails import telling_ticks
 from director.stage import Stage, open_offscreen
-from director.stage.render.viewpoint import PLAYER_CAMERA, view_of
+from director.stage.render.viewpoint import channel_prefix, view_of
 from director.stage.text.library_fonts import fonts_for
 from media import Library, Mixer, Radio, write_wav
 
@@ -66,11 +66,6 @@ def draw_frames(
             yield stage.grab()
     finally:
         base.destroy()
-
-
-def listener_of(camera: str) -> str:
-    """The channels that a camera hears from."""
-    return PLAYER_CAMERA if camera == "player" else camera
 
 
 class _Writer:
@@ -142,7 +137,7 @@ class _Writer:
         write_timeline(self.request.path, self.take, self.frames)
 
     def _mixer(self) -> Mixer:
-        return Mixer(self.take, self.library, listener_of(self.request.camera))
+        return Mixer(self.take, self.library, channel_prefix(self.request.camera))
 
     def _ticks(self) -> list[float]:
         frames = self.frames

@@ -7,7 +7,7 @@ from beats import DirectorError
 DULLEST, KEENEST = 0.1, 10.0  # sensitivity
 SENSITIVITY_STEP = 1.25  # a factor
 VOLUME_STEP = 0.1
-SWITCHES = {"invert_y": "Invert Y", "bias": "Camera bias", "shake": "Camera shake"}
+SWITCHES = {"invert_y": "Invert Y", "bias": "Camera bias", "shake": "Camera shake", "inset": "Inset"}
 
 
 @dataclass
@@ -18,6 +18,7 @@ class Preferences:
     is_muted: bool = False
     bias: bool = True
     shake: bool = True
+    inset: bool = True
 
     def __post_init__(self) -> None:
         if not DULLEST <= self.sensitivity <= KEENEST:
@@ -28,7 +29,7 @@ class Preferences:
     def change(self, command: str) -> str:
         """Obey `command`, and say what it did."""
         match command:
-            case "invert_y" | "bias" | "shake":
+            case "invert_y" | "bias" | "shake" | "inset":
                 setattr(self, command, not getattr(self, command))
                 return f"{SWITCHES[command]} {on_or_off(getattr(self, command))}"
             case "mute":

@@ -28,7 +28,9 @@ def play_scene(source: Source, preferences: Preferences, size: Size, quality: st
     with ExitStack() as stack:
         base, audio = stack.enter_context(open_theatre(source, size, quality, source.scene.name))
         stage = Stage(base, source.scene, opening, quality, source.library)
-        loop, game_window = Loop(base), GameWindow(base, begin, preferences, on_autopilot=source.pilot is not None)
+        on_autopilot, is_attended = source.pilot is not None, source.pilot is None and source.seconds is None
+        loop = Loop(base)
+        game_window = GameWindow(base, begin, preferences, on_autopilot=on_autopilot, with_briefing=is_attended)
         stack.callback(lambda: keep(game_window.game.simulation.take, source, save))  # however the game ends
         stack.callback(game_window.close)
 

@@ -1,6 +1,7 @@
 from .errors import NoDisplayError as NoDisplayError
 from .errors import StageError as StageError
 from .hud.canvas import Canvas as Canvas
+from .hud.card import Card as Card
 from .hud.panel import Panel as Panel
 from .hud.screen import show_progress as show_progress
 from .mesh import Mesh as Mesh

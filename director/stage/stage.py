@@ -14,6 +14,7 @@ from director.camera.view import View
 from director.stage.colour import Colour
 from director.stage.errors import StageError
 from director.stage.hud.canvas import Canvas
+from director.stage.hud.card import Card
 from director.stage.hud.comms import Comms
 from director.stage.hud.cues import draw_marker, draw_message
 from director.stage.hud.panel import Panel
@@ -83,7 +84,7 @@ class Stage:
         look: tuple[float, float] = (0.0, 0.0),
         *,
         lines: Iterable[tuple[ArrayLike, Colour]] = (),
-        panels: Iterable[Panel] = (),
+        panels: Iterable[Panel | Card] = (),
     ) -> None:
         """Set up the next frame. `look` swings the camera left and up; `lines` are drawn through everything."""
         if isinstance(camera, str):

@@ -9,13 +9,13 @@ from direct.showbase.ShowBase import ShowBase
 from beats import Moment, Simulation
 from beats.simulation.simulation import LARGEST_SEED
 from beats.tracebacks import describe_failure
-from director.export.writer import listener_of
 from director.play.autosave import keep
 from director.play.game_window import GameWindow
 from director.play.preferences import Preferences
 from director.source import Source
 from director.stage import Stage
 from director.stage.audio_out import AudioOut
+from director.stage.render.viewpoint import channel_prefix
 from director.studio.model.flight import simulation_at
 from director.studio.model.lanes import Lanes
 from director.studio.model.story_position import StoryPosition
@@ -198,4 +198,4 @@ class Studio:
         transport, audio = self.transport, self.audio
         audio.volume, audio.muted = self.preferences.volume, self.preferences.is_muted
         speed = transport.speed if transport.direction > 0 else 0.0
-        audio.update(self.source.take, transport.tick, speed, listener_of(self.viewport.scene_camera))
+        audio.update(self.source.take, transport.tick, speed, channel_prefix(self.viewport.scene_camera))

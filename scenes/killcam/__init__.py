@@ -1,6 +1,6 @@
 """Killcam: mark three drones, and time slows while the shots land. The camera rides the last one in."""
 
-from beats import Action, Scene
+from beats import Action, Briefing, InstantReplay, Scene
 from scenes.killcam.camera import film
 from scenes.killcam.pilots import PILOTS
 from scenes.killcam.story import killcam
@@ -21,6 +21,8 @@ scene = Scene(
         "skip": "Skip the killcam",
         "give_up": Action("Give up", keys=["c", "mouse3"], pad="lshoulder"),
     },
+    briefing=Briefing("KILLCAM", "Mark all three drones, and keep out of the way of their plasma."),
+    instant_replay=InstantReplay(camera="player", tail=0.5),
     pilots=PILOTS,
     look="scenes.killcam.look:CanyonLook",
     sounds="scenes.killcam.sounds:SOUNDS",

@@ -30,10 +30,10 @@ def frames(start: float) -> tuple[np.ndarray, str]:
     game = Game(simulation, InputState(Preferences()), on_autopilot=True)
     speaker = SimpleNamespace(play=lambda samples, volume: None, stop=lambda: None)
     audio = AudioOut(source.library, open_speaker=lambda: speaker, clock=lambda: game.simulation.tick * TICK)
-    base, notices, spent = open_offscreen((1280, 720)), Notices(Bindings(source.scene.bound_actions), "Quit"), []
+    base, notices, spent = open_offscreen((1280, 720)), Notices(Bindings(source.scene), "Quit"), []
     try:
         stage = Stage(base, source.scene, game.simulation.take, "low", source.library)
-        stage.show(game.moment, panels=notices.panels(True, False))
+        stage.show(game.moment, panels=notices.panels(True))
         stage.draw()
         audio.update(simulation.take, simulation.tick)
         with young_collections_only():
@@ -43,7 +43,7 @@ def frames(start: float) -> tuple[np.ndarray, str]:
                 moment = game.moment
                 audio.update(moment.take, moment.exact_tick)
                 notices.advance(TICK)
-                stage.show(moment, look=game.look, panels=notices.panels(True, False))
+                stage.show(moment, look=game.look, panels=notices.panels(True))
                 spent.append(1000 * (time.thread_time() - began))
                 if frame % DRAW_EVERY == 0:
                     stage.draw()

@@ -8,7 +8,14 @@ from director.stage.hud.canvas import ACCENT, INK, WHITE, Canvas
 
 TITLE_SIZE, TEXT_SIZE, ROW, PADDING, GUTTER, MARGIN = 22.0, 15.0, 22.0, 16.0, 18.0, 24.0  # points
 BAR_WIDTH = 280.0  # points
-PLACES = {"centre": (0.5, 0.5), "left": (0.0, 0.45), "right": (1.0, 0.55), "top": (0.5, 0.0), "bottom": (0.5, 0.82)}
+PLACES = {
+    "centre": (0.5, 0.5),
+    "left": (0.0, 0.45),
+    "right": (1.0, 0.55),
+    "top": (0.5, 0.0),
+    "top right": (1.0, 0.0),
+    "bottom": (0.5, 0.82),
+}
 
 
 @dataclass(frozen=True)
@@ -17,7 +24,7 @@ class Panel:
 
     title: str = ""
     rows: Sequence[tuple[str, str]] = ()  # a key and what it does
-    place: Literal["centre", "left", "right", "top", "bottom"] = "centre"
+    place: Literal["centre", "left", "right", "top", "top right", "bottom"] = "centre"
     opacity: float = 1.0
     progress: float | None = None  # 0 to 1
     dims: bool = False  # darkens the whole picture

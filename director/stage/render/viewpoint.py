@@ -76,9 +76,14 @@ def actor_names(take: Take) -> list[str]:
     return [name for name in names if name not in cameras and take.rows(f"{name}.position", 0, 1).shape[-1] == 3]
 
 
+def channel_prefix(camera: str) -> str:
+    """Return the name under which a take holds the channels of `camera`."""
+    return PLAYER_CAMERA if camera == "player" else camera
+
+
 def view_of(moment: Moment, camera: str = "player", look: tuple[float, float] = (0.0, 0.0)) -> Viewpoint:
     """The view through `camera`, swung `look` degrees left and up about its pivot."""
-    prefix = PLAYER_CAMERA if camera == "player" else camera
+    prefix = channel_prefix(camera)
     if not _is_posed(moment.take, prefix):
         if camera == "player":
             return _overview(moment)

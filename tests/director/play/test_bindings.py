@@ -1,19 +1,19 @@
 from panda3d.core import ButtonRegistry
 
-from beats import Action, find_scene
-from beats.simulation.actions import KEY_NAMES, declared_actions
+from beats import Action, Scene, find_scene
+from beats.simulation.actions import KEY_NAMES
 from director.play.bindings import Bindings
 
 
 def test_the_legend_lists_only_what_the_scene_uses():
-    bindings = Bindings(find_scene("marbles").bound_actions)
+    bindings = Bindings(find_scene("marbles"))
     assert [keys for keys, _ in bindings.legend(False)] == ["Mouse", "Enter", "Tab", "H", "Esc"]
     assert [keys for keys, _ in bindings.legend(True)] == ["Right stick", "B", "Y", "H", "Start"]
     assert set(bindings.held.values()) == {"skip"}
 
 
 def test_an_action_takes_a_key_from_a_command():
-    bindings = Bindings(declared_actions({"honk": Action("Honk", keys="h")}))
+    bindings = Bindings(Scene("car", lambda seed: 0, print, actions={"honk": Action("Honk", keys="h")}))
     assert bindings.held == {"raw-h": "honk"} and "h" not in bindings.commands
     assert ("F1", "These controls") in bindings.legend(False)
 

@@ -3,7 +3,7 @@ from types import SimpleNamespace
 from panda3d.core import GamepadButton, InputDevice
 
 from beats.simulation.actions import PAD_NAMES
-from director.play.bindings import COMMANDS, WHILE_PAUSED
+from director.play.bindings import COMMANDS, ON_BRIEFING, ON_DEBRIEF, WHILE_PAUSED, WHILE_REPLAYING
 from director.play.devices import Gamepad
 
 
@@ -29,6 +29,13 @@ def test_a_gamepad_is_read_and_lets_go_of_everything_when_unplugged():
 
 
 def test_every_bound_gamepad_button_is_one_that_panda3d_has():
-    for button in (*(f"pad-{name}" for name in PAD_NAMES), *COMMANDS, *WHILE_PAUSED):
+    for button in (
+        *(f"pad-{name}" for name in PAD_NAMES),
+        *COMMANDS,
+        *WHILE_PAUSED,
+        *WHILE_REPLAYING,
+        *ON_BRIEFING,
+        *ON_DEBRIEF,
+    ):
         if button.startswith("pad-"):
             assert f"pad-{getattr(GamepadButton, button.removeprefix('pad-'))().name}" == button
