@@ -65,6 +65,7 @@ class GameWindow:
         self.keyboard, self.mouse, self.gamepad = Keyboard(base), Mouse(window_of(base)), Gamepad(base)
         self._window = window_of(base)
         self._had_focus = self._has_focus()
+        self._still: object = None  # how the still picture was drawn
         self._prepared: Stage | None = None
         self._playback: Playback | None = None
         self._after_replay = Mode.GETTING_READY
@@ -218,7 +219,7 @@ class GameWindow:
 
     def _enter(self, mode: Mode) -> None:
         self.mode, self._seconds_in_mode, self._playback = mode, 0.0, None
-        self._still: object = None  # how the still picture was drawn
+        self._still = None
         if self.mouse.is_captured == self.is_paused:
             self.mouse.capture(not self.is_paused)
         if mode in BUTTONS:

@@ -41,7 +41,7 @@ class Notices:
     def briefing(self, briefing: Briefing) -> list[Panel | Card]:
         rows = [*self._bindings.action_rows(self.on_gamepad), (self._button("pause"), "Pause and settings")]
         start = f"Press {'A' if self.on_gamepad else 'Enter'} to start"
-        return [Card(briefing.title, briefing.job, [rows], start), *self._toasts()]
+        return [Card(briefing.title, briefing.job, keys=rows, footer=start), *self._toasts()]
 
     def pause_screen(self, preferences: Preferences, *, has_replay: bool = False) -> list[Panel]:
         rows = [
@@ -76,7 +76,7 @@ class Notices:
         choices.append(("Start" if self.on_gamepad else "Enter", "Fly on"))
         choices += [("Back" if self.on_gamepad else "R", "New game"), ("Q", self._leave_label)]
         title, text = str(cue.data.get("title", "Debrief")), str(cue.data.get("text", ""))
-        return [Card(title, text, [_figures(cue.data.get("rows")), choices]), *self._toasts()]
+        return [Card(title, text, _figures(cue.data.get("rows")), choices), *self._toasts()]
 
     @property
     def _replay_button(self) -> str:
@@ -94,8 +94,8 @@ class Notices:
 
 
 def _figures(rows: object) -> list[Row]:
-    """A debrief's rows are pairs of a label and a value, or a mapping of them. The value is shown first."""
+    """A debrief's rows are pairs of a label and a value, or a mapping of them."""
     pairs = [list(pair) for pair in rows.items()] if isinstance(rows, dict) else rows if isinstance(rows, list) else []
     return [
-        (str(pair[1]), str(pair[0])) if isinstance(pair, list) and len(pair) == 2 else ("", str(pair)) for pair in pairs
+        (str(pair[0]), str(pair[1])) if isinstance(pair, list) and len(pair) == 2 else (str(pair), "") for pair in pairs
     ]

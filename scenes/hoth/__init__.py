@@ -1,6 +1,6 @@
 """The Battle of Hoth: the player flies as Luke while Rogue 3 trips a walker with a tow cable."""
 
-from beats import Scene
+from beats import Briefing, Inset, InstantReplay, Scene
 from scenes.hoth import channels
 from scenes.hoth.battle import view
 from scenes.hoth.battle.step import GAMEPLAY_CUES, step
@@ -31,6 +31,9 @@ scene = Scene(
     clips=CLIPS,
     actions={"stick": "Steer", "look": "Look", "fire": "Fire", "boost": "Boost", "brake": "Brake"},
     pilots=PILOTS,
+    briefing=Briefing("THE BATTLE OF HOTH", "Cover Rogue Group while they bring the walkers down."),
+    inset=Inset("cinematic", label="WINGMAN'S FEED"),
+    instant_replay=InstantReplay("cinematic", first_beat="answer", tail=3),
     look="scenes.hoth.look.hoth_look:HothLook",
     sounds="scenes.hoth.sound.score:SOUNDS",
     criteria="scenes.hoth.criteria:CRITERIA",
