@@ -22,8 +22,8 @@ BEATS = {beat.name: beat for beat in cable_run.beats}
 
 def fireball_at_impact(patch):
     cues = BEATS["kill_shot"].cues
-    patch.setattr(BEATS["collapse"].cues, "closing", [*BEATS["collapse"].cues.closing, cues.by_condition[-1][1]])
-    patch.setattr(cues, "by_condition", cues.by_condition[:-1])
+    patch.setattr(BEATS["collapse"].cues, "closing", [*BEATS["collapse"].cues.closing, cues.by_condition[1][1]])
+    patch.setattr(cues, "by_condition", [cues.by_condition[0], *cues.by_condition[2:]])
 
 
 def bind_on_a_timer(patch):
