@@ -1,19 +1,29 @@
-"""The camera director and its shots. It is pure: numbers in, a `View` out, with no window or scene graph."""
+"""The camera rig, its shots and its stages. They turn numbers into a `View`, and need no window."""
 
 from director.camera.arm import SpringArm
 from director.camera.bias import YawBias
+from director.camera.blend import Blend
+from director.camera.damping import damped, eased
 from director.camera.director import CameraDirector
-from director.camera.edit import Cut, Edit
+from director.camera.edit import Cut, Edit, clearest_cut
 from director.camera.focus import Focus
 from director.camera.preview import preview_camera, tracked
 from director.camera.shake import Shake
-from director.camera.shots import Dolly, Fixed, Follow, Orbit, Shot
-from director.camera.subject import Subject
+from director.camera.shots.clearest import Clearest
+from director.camera.shots.dialogue import CloseUp, OverShoulder, PointOfView, TwoShot
+from director.camera.shots.moves import Dolly, Fixed, Follow, Orbit, PlayerView, Rail
+from director.camera.shots.shot import Shot
+from director.camera.subject import Subject, group
 from director.camera.takeover import Takeover
-from director.camera.view import View, damped, eased, look_at, turn_between
+from director.camera.view import View, look_at, turn_between
+from director.camera.walls.avoidance import Walls
+from director.camera.walls.rays import RayCast, ray_cast
 
 __all__ = [
+    "Blend",
     "CameraDirector",
+    "Clearest",
+    "CloseUp",
     "Cut",
     "Dolly",
     "Edit",
@@ -21,17 +31,27 @@ __all__ = [
     "Focus",
     "Follow",
     "Orbit",
+    "OverShoulder",
+    "PlayerView",
+    "PointOfView",
+    "Rail",
+    "RayCast",
     "Shake",
     "Shot",
     "SpringArm",
     "Subject",
     "Takeover",
+    "TwoShot",
     "View",
+    "Walls",
     "YawBias",
+    "clearest_cut",
     "damped",
     "eased",
+    "group",
     "look_at",
     "preview_camera",
+    "ray_cast",
     "tracked",
     "turn_between",
 ]

@@ -3,7 +3,8 @@
 import math
 from dataclasses import dataclass
 
-from director.camera.view import damped, eased, turn_between
+from director.camera.damping import eased, require_dt, trailing
+from director.camera.view import turn_between
 
 
 @dataclass(slots=True)
@@ -17,9 +18,11 @@ class YawBias:
     degrees: float = 0.0
     _hands_off: float = math.inf  # s
     _side: float = 0.0
+    _wanted: float | None = None  # degrees at the last update, while it was following a subject
 
     def update(self, dt: float, heading: float, bearing: float | None, hands_on: bool = False) -> float:
         """`heading` is the view's before the bias, and `bearing` the subject's or None. Returns degrees to add."""
+        require_dt(dt)
         self._hands_off = 0.0 if hands_on else self._hands_off + dt
         wanted = 0.0
         if bearing is None:
@@ -29,6 +32,10 @@ class YawBias:
             if abs(turn) < 180.0 - self.astern or not self._side:
                 self._side = math.copysign(1.0, turn)
             wanted = self._side * min(abs(turn), self.most) * eased((self._hands_off - self.waits) / self.returns)
-        step, limit = damped(wanted - self.degrees, self.damping, dt), self.fastest * dt
+        is_following = bearing is not None and not hands_on
+        before = self._wanted if is_following and self._wanted is not None else wanted
+        self._wanted = wanted if is_following else None
+        step = wanted - trailing(before - self.degrees, wanted - before, self.damping, dt) - self.degrees
+        limit = self.fastest * dt
         self.degrees += min(max(step, -limit), limit)
         return self.degrees

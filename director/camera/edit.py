@@ -1,14 +1,24 @@
 """An edit: shots in a row, joined by cuts and blends."""
 
+import math
 from bisect import bisect_right
 from collections.abc import Callable, Iterable
 from itertools import accumulate
+from statistics import fmean
 from typing import Any, NamedTuple
 
-from beats import StoryError
-from director.camera.shots import Shot
+from beats import RATE, TICK, Moment, StoryError, Take
+from director.camera.blend import Blend
+from director.camera.damping import eased
+from director.camera.shots.clearest import clearest, clearness
+from director.camera.shots.framing import Framing
+from director.camera.shots.shot import Shot
 from director.camera.subject import Subject
-from director.camera.view import View, blended, eased
+from director.camera.view import View
+from director.camera.walls.rays import RayCast
+
+LAST_CUT = 5.0  # s over which a move that fills its beat, such as a rail, plays when no cut follows it
+CHECK_EVERY = 0.2  # s between the moments at which a cut's line of sight is tried
 
 
 class Cut(NamedTuple):
@@ -21,7 +31,10 @@ class Cut(NamedTuple):
 
 
 class Edit:
-    """`edit.view(state, seconds)`. The first shot also covers the time before it, and the last never ends."""
+    """`edit.view(state, seconds)`. The first shot also covers the time before it, and the last never ends.
+
+    When the state is a `Moment`, the view depends on the take alone, whatever was asked for before.
+    """
 
     def __init__(self, cuts: Iterable[Cut]) -> None:
         self.cuts = sorted(cuts, key=lambda cut: cut.start)
@@ -34,7 +47,10 @@ class Edit:
                     "  Write: tracked('truck'), or lambda world: Subject(world.truck.position)"
                 )
         self._starts = [cut.start for cut in self.cuts]
+        self._ends = [*self._starts[1:], self._starts[-1] + LAST_CUT]
         self._jumps = list(accumulate((cut.blend <= 0 for cut in self.cuts[1:]), initial=0))
+        self._blends: dict[int, Blend] = {}
+        self._framings: dict[int, tuple[float, Framing]] = {}  # with the seconds that each has got to
 
     def jumps(self, seconds: float) -> int:
         """How many hard cuts there have been, for a camera's `cuts` channel."""
@@ -48,10 +64,59 @@ class Edit:
 
     def _view(self, index: int, state: Any, seconds: float) -> View:
         cut = self.cuts[index]
-        age = max(seconds - cut.start, 0.0)
-        if (subject := cut.subject(state)) is None:
-            raise StoryError(f"The cut at {cut.start:g} s has no subject. For one that has gone, give where it was.")
-        view = cut.shot.view(subject, age)
-        if index == 0 or age >= cut.blend:
-            return view
-        return blended(self._view(index - 1, state, seconds), view, eased(age / cut.blend))
+        if index == 0 or seconds - cut.start >= cut.blend:
+            return self._shot(index, state, seconds)
+        blend = self._blends.setdefault(index, Blend())
+        if isinstance(state, Moment):  # the way round is the one that was shortest as the blend began
+            blend = Blend()
+            self._blended(blend, index, state.take.at(cut.start * RATE), cut.start)
+        return self._blended(blend, index, state, seconds)
+
+    def _blended(self, blend: Blend, index: int, state: Any, seconds: float) -> View:
+        cut = self.cuts[index]
+        pivot = cut.shot.framed(cut.shot.subject_for(_subject(cut, state))).position
+        start, end = self._view(index - 1, state, seconds), self._shot(index, state, seconds)
+        return blend.between(start, end, eased((seconds - cut.start) / cut.blend), pivot)
+
+    def _shot(self, index: int, state: Any, seconds: float) -> View:
+        cut, seconds = self.cuts[index], max(seconds, self._starts[index])
+        if not (cut.shot.dead_zone or cut.shot.damping):
+            return self._framed(Framing(), 0.0, index, state, seconds)
+        reached, framing = self._framings.get(index, (math.inf, Framing()))
+        if seconds < reached:
+            reached, framing = cut.start - TICK, Framing()
+        if isinstance(state, Moment):  # the operator has watched every tick of the shot so far
+            for tick in range(math.floor(reached * RATE + 1e-6) + 1, math.ceil(seconds * RATE - 1e-6)):
+                self._framed(framing, TICK, index, state.take.at(tick), tick / RATE)
+                reached = tick / RATE
+        self._framings[index] = seconds, framing
+        return self._framed(framing, seconds - reached, index, state, seconds)
+
+    def _framed(self, framing: Framing, dt: float, index: int, state: Any, seconds: float) -> View:
+        cut = self.cuts[index]
+        age = seconds - cut.start
+        return framing.update(dt, cut.shot, _subject(cut, state), age, _fraction(cut, self._ends[index], age))
+
+
+def clearest_cut(cuts: Iterable[Cut], take: Take, end: float, walls: Callable[[Moment], RayCast]) -> Cut:
+    """Of several ways to film a take until `end` seconds, the first that `walls(moment)` never spoils."""
+
+    def score(cut: Cut) -> float:
+        ages = [step * CHECK_EVERY for step in range(math.ceil(max(end - cut.start, 0.0) / CHECK_EVERY) + 1)]
+        moments = ((age, take.at((cut.start + age) * RATE)) for age in ages)
+        return fmean(
+            clearness(cut.shot, _subject(cut, moment), walls(moment), age, _fraction(cut, end, age))
+            for age, moment in moments
+        )
+
+    return clearest(cuts, score)
+
+
+def _fraction(cut: Cut, end: float, age: float) -> float:
+    return min(max(age / (end - cut.start), 0.0), 1.0) if end > cut.start else 1.0
+
+
+def _subject(cut: Cut, state: Any) -> Subject:
+    if (subject := cut.subject(state)) is None:
+        raise StoryError(f"The cut at {cut.start:g} s has no subject. For one that has gone, give where it was.")
+    return subject

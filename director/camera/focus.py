@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from director.camera.view import damped
+from director.camera.damping import damped, require_dt
 
 NEAREST = 1.0  # m
 
@@ -17,6 +17,7 @@ class Focus:
     _lag: float = 0.0  # the logarithm of distance over the subject's
 
     def update(self, dt: float, subject: str | None, distance: float | None) -> float:
+        require_dt(dt)
         wanted = self.resting if distance is None else max(distance, NEAREST)
         if subject != self._subject:
             self._subject, self._lag = subject, math.log(self.distance / wanted)

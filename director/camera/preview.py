@@ -10,7 +10,9 @@ from beats import RATE, Derived, Moment, Take
 from beats.arrays import Array
 from director.camera.edit import Cut, Edit
 from director.camera.subject import Subject
-from director.camera.view import View
+from director.camera.view import Point, View
+
+VELOCITY_WINDOW = 0.5  # s
 
 
 def preview_camera(name: str, cuts: Callable[[Take], Iterable[Cut]]) -> Derived:
@@ -40,18 +42,20 @@ def tracked(actor: str, radius: float = 1.0, *, up: float = 0.0, steady: float =
         x, y, z = moment[f"{actor}.position"].tolist()
         heading = float(moment.get(f"{actor}.hpr", (0.0,))[0])
         if steady:
-            heading = _course(moment, actor, round(steady * RATE), heading)
-        return Subject((x, y, z + up), heading, radius)
+            dx, dy, _ = _velocity(moment, actor, steady)
+            heading = math.degrees(math.atan2(-dx, dy)) if dx or dy else heading
+        return Subject((x, y, z + up), heading, radius, _velocity(moment, actor, VELOCITY_WINDOW))
 
     return subject
 
 
-def _course(moment: Moment, actor: str, ticks: int, at_rest: float) -> float:
+def _velocity(moment: Moment, actor: str, seconds: float) -> Point:
+    """The actor's mean velocity over the last `seconds`."""
     take, stop = moment.take, moment.tick + 1
-    start = max(moment.tick - ticks, 0)
+    start = max(moment.tick - round(seconds * RATE), 0)
     if f"{actor}.cuts" in take:  # the jump of a respawn is not travel
         counts = take.rows(f"{actor}.cuts", start, stop)
         start += int((counts == counts[-1]).argmax())
     path = take.rows(f"{actor}.position", start, stop)
-    dx, dy, _ = (path[-1] - path[0]).tolist()
-    return math.degrees(math.atan2(-dx, dy)) if dx or dy else at_rest
+    x, y, z = ((path[-1] - path[0]) / seconds).tolist()
+    return x, y, z

@@ -1,11 +1,17 @@
-"""Noise for the view: a jolt that dies away. It needs no random numbers, so it repeats exactly."""
+"""Noise for the view: jolts that die away, and a hand-held sway. It uses no random numbers, so it repeats exactly."""
 
 import math
 from dataclasses import dataclass
 
-from director.camera.view import Point, damped
+from director.camera.damping import damped, require_dt
+from director.camera.view import Point
 
 FAINTEST = 0.002  # degrees; less is no shake
+SWAY = (  # for heading, pitch and roll: the weight, Hz and phase of three waves that never fall into step
+    ((0.55, 0.131, 0.0), (0.3, 0.373, 1.7), (0.12, 0.971, 4.1)),
+    ((0.5, 0.173, 2.3), (0.3, 0.457, 5.2), (0.15, 1.193, 0.6)),
+    ((0.35, 0.109, 4.4), (0.15, 0.311, 3.0), (0.05, 0.839, 1.1)),
+)
 
 
 @dataclass(slots=True)
@@ -22,9 +28,19 @@ class Shake:
 
     def update(self, dt: float) -> Point:
         """Degrees of heading, pitch and roll to add."""
+        require_dt(dt)
         if self.degrees < FAINTEST:
             return 0.0, 0.0, 0.0
         self.degrees -= damped(self.degrees, self.damping, dt)
         self._phase += math.tau * self.frequency * dt
         size, phase = self.degrees, self._phase
         return 0.6 * size * math.sin(0.73 * phase), size * math.sin(phase), 0.5 * size * math.sin(1.31 * phase)
+
+
+def sway(degrees: float, seconds: float) -> Point:
+    """The heading, pitch and roll by which a hand-held camera has drifted. None is more than `degrees`."""
+    heading, pitch, roll = (
+        degrees * sum(weight * math.sin(math.tau * hertz * seconds + phase) for weight, hertz, phase in waves)
+        for waves in SWAY
+    )
+    return heading, pitch, roll

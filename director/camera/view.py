@@ -4,10 +4,11 @@ import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from panda3d.core import LQuaterniond
+
 Point = tuple[float, float, float]
 PointLike = Sequence[float] | Any  # three numbers: a tuple, an array or one of Panda3D's vectors
-DEFAULT_FOV = 50.0  # vertical degrees
-RESIDUE = 0.01  # what a damping leaves of a gap after its stated seconds
+DEFAULT_FOV = 50.0  # degrees across the screen's shorter side
 
 
 class View(NamedTuple):
@@ -36,28 +37,31 @@ def look_at(position: PointLike, target: PointLike, fov: float = DEFAULT_FOV) ->
     return View((x, y, z), hpr, fov, math.hypot(dx, dy, dz))
 
 
-def blended(start: View, end: View, weight: float) -> View:
-    """Part of the way between two views. It mixes what they look at, so a subject that both hold stays in frame."""
-    fov, roll, _ = lerp((start.fov, start.hpr[2], 0.0), (end.fov, end.hpr[2], 0.0), weight)
-    view = look_at(lerp(start.position, end.position, weight), lerp(start.target, end.target, weight), fov)
-    return view._replace(hpr=(view.hpr[0], view.hpr[1], roll))
+def rotation_of(hpr: PointLike) -> LQuaterniond:
+    rotation = LQuaterniond()
+    rotation.set_hpr((hpr[0], hpr[1], hpr[2]))
+    return rotation
+
+
+def vertical_fov(fov: float, aspect: float) -> float:
+    """The vertical degrees that a view's `fov` comes to on a screen that is `aspect` times as wide as it is high."""
+    return fov if aspect >= 1 else 2 * math.degrees(math.atan(half_frame(fov) / aspect))
+
+
+def half_frame(fov: float) -> float:
+    """Half the frame's shorter side, one metre in front of the lens."""
+    return math.tan(math.radians(fov) / 2)
+
+
+def is_finite(point: PointLike) -> bool:
+    return math.isfinite(point[0] + point[1] + point[2])
 
 
 def lerp(start: PointLike, end: PointLike, weight: float) -> Point:
-    x, y, z = (a + (b - a) * weight for a, b in zip(start, end, strict=True))
-    return x, y, z
+    (x, y, z), (to_x, to_y, to_z) = start, end
+    return x + (to_x - x) * weight, y + (to_y - y) * weight, z + (to_z - z) * weight
 
 
 def turn_between(start: float, end: float) -> float:
     """Degrees from one heading to another, the short way round."""
     return (end - start + 180.0) % 360.0 - 180.0
-
-
-def damped(gap: float, seconds: float, dt: float) -> float:
-    """The part of `gap` to close in `dt`, so that 99 % of it has gone after `seconds` at any frame rate."""
-    return gap * (1.0 - RESIDUE ** (dt / seconds)) if seconds > 0 else gap
-
-
-def eased(share: float) -> float:
-    """0 to 1, at rest at both ends and held beyond them."""
-    return 0.0 if share <= 0 else 1.0 if share >= 1 else share * share * (3.0 - 2.0 * share)

@@ -9,18 +9,10 @@ from hypothesis import strategies as st
 from beats import RATE, Simulation, StoryError, Take, find_scene, record
 from beats.takes.take import Log
 from director.camera import Cut, Dolly, Edit, Fixed, Follow, Orbit, Subject, preview_camera, tracked
-from director.stage import View as StageView
 
 TRUCK = Subject((10.0, 20.0, 1.0), heading=90.0, radius=2.0)  # facing −X
 metres = st.floats(-200, 200)
-spheres = st.builds(Subject, st.tuples(metres, metres, metres), radius=st.floats(0, 100))
-
-
-def on_screen(view, point):
-    """By the stage's own projection: right and up of centre, in half frame heights."""
-    seen = StageView(*view)
-    right, ahead, up = seen.local(point)
-    return right / ahead / seen.spread, up / ahead / seen.spread
+spheres = st.tuples(st.tuples(metres, metres, metres), st.just(0), st.floats(0, 100)).map(lambda ball: Subject(*ball))
 
 
 def truck(state):
@@ -40,20 +32,20 @@ def truck(state):
         (Fixed((4, 2, -3), floor=lambda x, y: x / 2), 0, (4, 2, 2)),
     ],
 )
-def test_each_shot_stands_where_it_says_with_its_subject_centred_and_sharp(shot, seconds, eye):
+def test_each_shot_stands_where_it_says_with_its_subject_centred_and_sharp(on_screen, shot, seconds, eye):
     view = shot.view(TRUCK, seconds)
     assert view.position == pytest.approx(eye) and view.focus == pytest.approx(math.dist(eye, TRUCK.position))
     assert on_screen(view, TRUCK.position) == pytest.approx((0, 0), abs=1e-9)
 
 
 @given(st.floats(-180, 180), st.floats(-20, 20), st.floats(10, 60), st.floats(-1.2, 1.2), st.floats(-0.8, 0.8))
-def test_the_subject_sits_where_it_is_put_under_a_level_horizon(angle, height, fov, right, up):
+def test_the_subject_sits_where_it_is_put_under_a_level_horizon(on_screen, angle, height, fov, right, up):
     view = Orbit(30, height, angle, fov=fov, at=(right, up)).view(TRUCK)
     assert on_screen(view, TRUCK.position) == pytest.approx((right, up), abs=1e-6) and view.hpr[2] == 0
 
 
 @given(st.floats(6, 100), st.floats(0.4, 1))
-def test_framing_holds_the_subjects_size_at_any_distance(distance, fill):
+def test_framing_holds_the_subjects_size_at_any_distance(on_screen, distance, fill):
     view = Follow((0, -distance, 0), fill=fill).view(TRUCK)
     around = (TRUCK.point(0, 2 * math.cos(angle), 2 * math.sin(angle)) for angle in np.linspace(0, math.pi, 200))
     assert max(on_screen(view, point)[1] for point in around) == pytest.approx(fill, rel=1e-3)
@@ -93,7 +85,7 @@ def test_an_edit_cuts_on_time_and_each_shot_starts_its_own_clock():
     assert [edit.jumps(seconds) for seconds in (0, 2.99, 3)] == [0, 0, 1]
 
 
-def test_blends_are_smooth_and_keep_the_subject_even_when_they_overlap():
+def test_blends_are_smooth_and_keep_the_subject_even_when_they_overlap(on_screen):
     shots = Orbit(20, 5, rate=30), Follow((15, 0, 3), fov=30), Fixed((40, 30, 9), roll=10)
     edit = Edit([Cut(0, shots[0], truck), Cut(1, shots[1], truck, blend=2), Cut(2, shots[2], truck, blend=2)])
     views = [edit.view(None, seconds) for seconds in np.arange(0, 5, 0.01)]
@@ -136,5 +128,5 @@ def test_a_steady_subject_faces_the_way_it_travels_and_ignores_a_respawn():
     spinning = np.stack([37 * ticks + 5, ticks, ticks], axis=-1)
     channels = {"time.game": ticks, "ball.position": position, "ball.hpr": spinning, "ball.cuts": ticks >= 50}
     take, ball = Take(Log("rolling", 0), channels), tracked("ball", 0.5, up=1, steady=0.5)
-    assert ball(take.at(20)) == ((-20, 0, 1), 90, 0.5) and ball(take.at(55)).heading == 90
+    assert ball(take.at(20))[:3] == ((-20, 0, 1), 90, 0.5) and ball(take.at(55)).heading == 90
     assert ball(take.at(0)).heading == 5 and tracked("ball")(take.at(1)).heading == 42
