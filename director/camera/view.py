@@ -43,11 +43,6 @@ def rotation_of(hpr: PointLike) -> LQuaterniond:
     return rotation
 
 
-def vertical_fov(fov: float, aspect: float) -> float:
-    """The vertical degrees that a view's `fov` comes to on a screen that is `aspect` times as wide as it is high."""
-    return fov if aspect >= 1 else 2 * math.degrees(math.atan(half_frame(fov) / aspect))
-
-
 def half_frame(fov: float) -> float:
     """Half the frame's shorter side, one metre in front of the lens."""
     return math.tan(math.radians(fov) / 2)

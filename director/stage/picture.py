@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from numpy.typing import ArrayLike
 from panda3d.core import GraphicsOutput, NodePath
@@ -65,8 +66,8 @@ class Picture:
         """Set up the next frame. `camera` names the view, or is None for a free one."""
         self.adopt(moment.take)
         scenery = self.scenery
-        scenery.view = self._hud.view = view
         scenery.camera, scenery.aspect = camera, self._size[0] / self._size[1]
+        scenery.view = self._hud.view = view = replace(view, aspect=scenery.aspect)
         self.passes.aim(view, scenery.aspect)
         self.passes.set_active(True)
         try:

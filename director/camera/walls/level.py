@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from panda3d.bullet import BulletRigidBodyNode, BulletWorld
-from panda3d.core import GeomNode, LPoint3f, NodePath, TransformState, UpdateSeq
+from panda3d.core import CollisionNode, GeomNode, LPoint3f, NodePath, TransformState, UpdateSeq
 
 from director.camera.view import PointLike
 from director.camera.walls.bodies import body_of, place
@@ -111,7 +111,8 @@ class LevelRays:
 
 
 def _solids_under(root: NodePath[Any]) -> list[NodePath[Any]]:
-    return [path for kind in ("GeomNode", "CollisionNode") for path in root.find_all_matches(f"**/+{kind}")]
+    below = [path for kind in ("GeomNode", "CollisionNode") for path in root.find_all_matches(f"**/+{kind}")]
+    return [root, *below] if isinstance(root.node(), GeomNode | CollisionNode) else below
 
 
 def _is_same_size(first: TransformState, second: TransformState) -> bool:

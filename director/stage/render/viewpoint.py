@@ -10,7 +10,7 @@ from panda3d.core import LQuaterniond, LVector3d
 
 from beats import Moment, Take, UnknownNameError
 from beats.arrays import Array
-from director.camera.view import DEFAULT_FOV
+from director.camera.view import DEFAULT_FOV, half_frame
 from director.stage.errors import StageError
 
 Vector = Sequence[float] | Array
@@ -24,8 +24,9 @@ OVERVIEW_MARGIN = 5.0  # m about the outermost actor
 class Viewpoint:
     position: Vector
     hpr: Vector
-    fov: float = DEFAULT_FOV
+    fov: float = DEFAULT_FOV  # degrees across the picture's shorter side
     focus: float = 0.0  # m; 0 keeps everything sharp
+    aspect: float = 1.0  # the picture's width over its height
 
     @cached_property
     def eye(self) -> tuple[float, float, float]:
@@ -41,7 +42,7 @@ class Viewpoint:
     @cached_property
     def spread(self) -> float:
         """Half the picture's height, one metre away."""
-        return math.tan(math.radians(self.fov) / 2)
+        return half_frame(self.fov) / min(self.aspect, 1.0)
 
     def local(self, point: Vector) -> tuple[float, float, float]:
         """Metres right of, ahead of and above the eye."""

@@ -305,3 +305,11 @@ def test_a_look_that_raises_leaves_nothing_for_the_next_frame(staged, take):
 def test_a_misspelt_choice_suggests_the_right_one(staged, take, mistake, right):
     with pytest.raises(DirectorError, match=f"Did you mean '{right}'"):
         staged(look=look_that(lambda scenery, *_: mistake(scenery))).show(take.at(0))
+
+
+def test_the_field_of_view_spans_the_shorter_side_of_any_screen(staged, take):
+    stage, view, aside = staged(), look_at((0, -10, 0), (0, 0, 0), fov=90), (5, 0, 0)
+    for width, height in ((80, 40), (40, 40), (40, 80)):
+        stage.viewport = 0, 0, width, height
+        stage.show(take.at(0), view)
+        assert stage.project(aside) == pytest.approx((width / 2 + 10, height / 2))
