@@ -37,6 +37,11 @@ def cues_between(cues: Sequence[Cue], first: float, last: float) -> Sequence[Cue
     return cues[bisect_left(cues, first, key=TICK_OF) : bisect_right(cues, last, key=TICK_OF)]
 
 
+def count_on_last_tick(cues: Sequence[Cue], tick: int) -> int:
+    """Returns how many of `cues`, which are in order and go no further than `tick`, fired on that tick."""
+    return len(cues) - bisect_left(cues, tick, key=TICK_OF)
+
+
 def cues_by_run(cues: Iterable[Cue]) -> defaultdict[int | None, list[Cue]]:
     """Gameplay's are under None."""
     by_run: defaultdict[int | None, list[Cue]] = defaultdict(list)
@@ -58,6 +63,10 @@ class BeatSpan:
     outcome: Outcome = "completed"
     timed_out: bool = False
     skipped: bool = False
+    joined: bool = False  # The take began, or a snapshot was restored, after the beat had started.
+    # These order the beat's edges among the cues of their ticks. They are None in takes that did not record them.
+    start_order: int | None = None  # how many cues had fired on the tick `start` when the beat began
+    end_order: int | None = None  # how many cues had fired on the tick `end` when it ended
 
 
 @dataclass(slots=True)

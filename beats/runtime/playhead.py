@@ -8,7 +8,7 @@ from contextlib import ExitStack
 from typing import TYPE_CHECKING, Any
 
 from beats.clock import SLACK
-from beats.records import BeatSpan, Cue, Outcome, plain
+from beats.records import BeatSpan, Cue, Outcome, count_on_last_tick, plain
 from beats.runtime import beat_clock
 from beats.story.cues import Action, CuePlan
 from beats.story.lengths import Gate, Nested
@@ -146,7 +146,7 @@ class Playhead:
 
     def _enter(self) -> None:
         run, progress, beat, tick = self._run, self._progress, self.beat, self._sequencer.tick
-        span = BeatSpan(beat.name, tick, tick, beat.length.kind, outcome="running")
+        span = BeatSpan(beat.name, tick, tick, beat.length.kind, outcome="running", start_order=self._cues_this_tick())
         self._record.beats.append(span)
         progress.u, progress.span, progress.child = 0.0, math.inf, None
         progress.next_by_u = progress.next_by_seconds = 0
@@ -229,7 +229,7 @@ class Playhead:
 
     def _leave(self) -> None:
         progress, leaving, span = self._progress, self.beat, self._record.beats[-1]
-        span.outcome, span.skipped = "completed", progress.skipping
+        span.outcome, span.skipped, span.end_order = "completed", progress.skipping, self._cues_this_tick()
         if progress.child is not None:
             progress.carry = progress.child.carry
         if progress.beat + 1 == len(self._run.sequence.beats):
@@ -244,9 +244,12 @@ class Playhead:
 
     def _finish(self, outcome: Outcome) -> None:
         span = self._record.beats[-1]
-        span.end = self._sequencer.tick
+        span.end, span.end_order = self._sequencer.tick, self._cues_this_tick()
         self._record.outcome = span.outcome = outcome
         self._sequencer.retire(self._run)
+
+    def _cues_this_tick(self) -> int:
+        return count_on_last_tick(self._sequencer.log.cues, self._sequencer.tick)
 
     def _hold_claims(self) -> None:
         claims, names = self._sequencer.claims, self.claims_with(self._record.cast)
