@@ -1,8 +1,9 @@
 """Finds a scene by its installed name or by the path of its file."""
 
 import hashlib
+import os
 import sys
-from importlib import metadata
+from importlib import import_module, invalidate_caches, metadata
 from pathlib import Path
 from types import ModuleType
 
@@ -12,10 +13,12 @@ from beats.tracebacks import SCENE_GROUP, describe_failure
 
 
 def find_scene(scene: Scene | str | Path) -> Scene:
-    """`find_scene("hoth")` or `find_scene("ambush.py")`."""
+    """Find an installed scene by its name, or else a scene in a Python file or in a package's folder."""
     if isinstance(scene, Scene):
         return scene
     if isinstance(scene, Path) or scene.endswith(".py") or Path(scene).name != scene:
+        return scene_in_file(Path(scene))
+    if scene not in installed_scene_names() and os.path.isfile(Path(scene, "__init__.py")):  # noqa: PTH113
         return scene_in_file(Path(scene))
     return installed_scene(scene)
 
@@ -42,17 +45,14 @@ def installed_scene(name: str) -> Scene:
 
 
 def scene_in_file(path: Path) -> Scene:
-    """Run a Python file afresh, as a script that can import its neighbours, and return the scene it defines."""
-    if not path.is_file():
+    """Return the scene that a Python file, or a package's folder, defines."""
+    candidates = path, path / "__init__.py", Path(str(path).removesuffix(".py"), "__init__.py")
+    whole = next((each.resolve() for each in candidates if os.path.isfile(each)), None)  # noqa: PTH113
+    if whole is None:
         raise SceneError(f"There is no scene file {path}.")
-    whole = path.resolve()
-    module = ModuleType(f"scene_{hashlib.sha256(bytes(whole)).hexdigest()[:12]}")
-    module.__file__ = str(whole)
-    sys.modules[module.__name__] = module
-    if str(whole.parent) not in sys.path:
-        sys.path.insert(0, str(whole.parent))
+    is_package = whole.name == "__init__.py" and whole.parent.name.isidentifier()
     try:
-        exec(compile(whole.read_bytes(), whole, "exec", dont_inherit=True), vars(module))
+        module = _import_package(whole.parent) if is_package else _run_script(whole)
     except Exception as error:
         raise SceneError(describe_failure(error)) from error
     scenes = {value for value in vars(module).values() if isinstance(value, Scene)}
@@ -60,3 +60,24 @@ def scene_in_file(path: Path) -> Scene:
     if not isinstance(chosen, Scene):
         raise SceneError(f'{path} must define one scene.\n  Write: scene = Scene("ambush", make_world, step)')
     return chosen
+
+
+def _run_script(file: Path) -> ModuleType:
+    """Run the file afresh, as a script that can import its neighbours."""
+    module = ModuleType(f"scene_{hashlib.sha256(bytes(file)).hexdigest()[:12]}")
+    module.__file__ = str(file)
+    sys.modules[module.__name__] = module
+    if str(file.parent) not in sys.path:
+        sys.path.insert(0, str(file.parent))
+    exec(compile(file.read_bytes(), file, "exec", dont_inherit=True), vars(module))
+    return module
+
+
+def _import_package(folder: Path) -> ModuleType:
+    if str(folder.parent) not in sys.path:
+        sys.path.insert(0, str(folder.parent))
+    invalidate_caches()
+    module = import_module(folder.name)
+    if Path(getattr(module, "__file__", None) or "").resolve().parent != folder:
+        raise SceneError(f"{folder} cannot be imported, as another module is named {folder.name!r}. Rename the folder.")
+    return module

@@ -67,12 +67,20 @@ def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
     metafunc.parametrize("seed", seeds, ids=lambda seed: f"seed{seed}")
 
 
+def _is_scene_file(path: Path) -> bool:
+    """A folder of tests may well be named after an installed scene, and must not hide it."""
+    from beats.simulation.lookup import installed_scene_names
+
+    is_package = path.name not in installed_scene_names() and (path / "__init__.py").is_file()
+    return is_package or (path.suffix == ".py" and path.is_file())
+
+
 @pytest.fixture
 def record(request: pytest.FixtureRequest) -> Callable[..., Take]:
     """`record("hoth", seed=7)` simulates a scene. A scene's file is looked for beside the test first."""
 
     def record_scene(scene: Any, *arguments: Any, **options: Any) -> Take:
-        if isinstance(scene, str | Path) and str(scene).endswith(".py") and (request.path.parent / scene).is_file():
+        if isinstance(scene, str | Path) and _is_scene_file(request.path.parent / scene):
             scene = request.path.parent / scene
         return beats.record(scene, *arguments, **options)
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from string import Template
 from typing import Annotated
 
-from typer import Argument
+from typer import Argument, Option
 
 from beats.errors import DirectorError
 from beats.shell import command_line
@@ -19,16 +19,26 @@ STARTER = Path(__file__).with_name("starter")
 
 def new(
     name: Annotated[str, Argument(metavar="NAME", help="One word, such as ambush, or FOLDER/ambush.")],
+    original: Annotated[
+        str | None, Option("--from", metavar="SCENE", help="Copy this installed scene, such as hoth, to change it.")
+    ] = None,
 ) -> None:
-    """Write a starter scene, NAME.py, and its test. Nothing is overwritten."""
+    """Write a starter scene, NAME.py, and its test, or copy an installed scene. Nothing is overwritten."""
     from director.terminal import say
 
-    folder, word = os.path.split(name.removesuffix(".py"))
+    folder, word = os.path.split(name.rstrip(f"/{os.sep}").removesuffix(".py"))
     scene, test = Path(folder, f"{word}.py"), Path(folder, f"test_{word}.py")
-    for path in (scene, test):
+    for path in (scene, Path(folder, word) if original is not None else test):
         if os.path.lexists(path):
             raise DirectorError(f"{path} is there already, so nothing was written. Choose another name.")
     _require_usable(word)
+    if original is not None:
+        from director.cli.copying import copy_scene
+
+        copy = copy_scene(original, Path(folder), word)
+        ways = (command_line(("director", command, str(copy))) for command in ("play", "studio", "check"))
+        say("\n  ".join([f"Copied {original} to {copy}. Change any file of it, and try:", *ways]))
+        return
     try:
         with ExitStack() as undo:
             for path, template in ((scene, "scene.txt"), (test, "test.txt")):
@@ -51,4 +61,4 @@ def _require_usable(word: str) -> None:
     if word in installed_scene_names():
         raise DirectorError(f"An installed scene is named {word!r}. Try my_{word}.")
     if word in sys.stdlib_module_names or find_spec(word):  # a scene's folder comes first on the import path
-        raise DirectorError(f"{word}.py would hide the Python module of that name. Try my_{word}.")
+        raise DirectorError(f"{word} would hide the Python module of that name. Try my_{word}.")
