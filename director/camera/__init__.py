@@ -5,7 +5,7 @@ from director.camera.bias import YawBias
 from director.camera.blend import Blend
 from director.camera.damping import damped, eased
 from director.camera.director import CameraDirector
-from director.camera.edit import Cut, Edit, clearest_cut
+from director.camera.edit import Choice, Cut, Edit
 from director.camera.focus import Focus
 from director.camera.preview import preview_camera, tracked
 from director.camera.shake import Shake
@@ -22,6 +22,7 @@ from director.camera.walls.rays import RayCast, ray_cast
 __all__ = [
     "Blend",
     "CameraDirector",
+    "Choice",
     "Clearest",
     "CloseUp",
     "Cut",
@@ -45,7 +46,6 @@ __all__ = [
     "View",
     "Walls",
     "YawBias",
-    "clearest_cut",
     "damped",
     "eased",
     "group",

@@ -67,6 +67,4 @@ class CameraDirector:
 
     def shaken(self, dt: float, view: View) -> View:
         noise = self.shake.update(dt)
-        if self.is_shaking and noise[1]:
-            return view._replace(hpr=(view.hpr[0] + noise[0], view.hpr[1] + noise[1], view.hpr[2] + noise[2]))
-        return view
+        return view.turned(noise) if self.is_shaking and noise[1] else view

@@ -30,18 +30,30 @@ class Cut(NamedTuple):
     blend: float = 0.0  # s to move over from the shot before; 0 is a hard cut
 
 
+class Choice(NamedTuple):
+    """A cut in an edit of a take that is the first of `options()` whose view `walls(moment)` never blocks.
+
+    It is decided when it is first shown, so a long take pays only for the shots that are watched.
+    """
+
+    start: float
+    options: Callable[[], Iterable[tuple[Shot, Callable[[Moment], Subject]]]]  # shots and subjects, the best first
+    walls: Callable[[Moment], RayCast]
+    blend: float = 0.0
+
+
 class Edit:
     """`edit.view(state, seconds)`. The first shot also covers the time before it, and the last never ends.
 
     When the state is a `Moment`, the view depends on the take alone, whatever was asked for before.
     """
 
-    def __init__(self, cuts: Iterable[Cut]) -> None:
+    def __init__(self, cuts: Iterable[Cut | Choice]) -> None:
         self.cuts = sorted(cuts, key=lambda cut: cut.start)
         if not self.cuts:
             raise StoryError("An edit needs a shot.\n  Write: Edit([Cut(0, Orbit(12, height=4), subject)])")
         for cut in self.cuts:
-            if not callable(cut.subject):
+            if isinstance(cut, Cut) and not callable(cut.subject):
                 raise StoryError(
                     f"A cut's subject is a function that finds it, not {cut.subject!r}.\n"
                     "  Write: tracked('truck'), or lambda world: Subject(world.truck.position)"
@@ -49,8 +61,13 @@ class Edit:
         self._starts = [cut.start for cut in self.cuts]
         self._ends = [*self._starts[1:], self._starts[-1] + LAST_CUT]
         self._jumps = list(accumulate((cut.blend <= 0 for cut in self.cuts[1:]), initial=0))
+        self._chosen: dict[tuple[float, float | None], Cut] = {}  # by start and end; None while it is the last
         self._blends: dict[int, Blend] = {}
         self._framings: dict[int, tuple[float, Framing]] = {}  # with the seconds that each has got to
+
+    def keep_choices_of(self, earlier: "Edit") -> None:
+        """For a take that has grown: a shot that is still playing stays as it was chosen, and does not flicker."""
+        self._chosen = earlier._chosen
 
     def jumps(self, seconds: float) -> int:
         """How many hard cuts there have been, for a camera's `cuts` channel."""
@@ -61,6 +78,17 @@ class Edit:
 
     def _index_at(self, seconds: float) -> int:
         return max(bisect_right(self._starts, seconds) - 1, 0)
+
+    def _cut(self, index: int, state: Any) -> Cut:
+        if isinstance(cut := self.cuts[index], Cut):
+            return cut
+        if not isinstance(state, Moment):
+            raise StoryError("A Choice looks through a take, so its edit is given a Moment. A beat takes Clearest().")
+        end = self._ends[index]
+        key = cut.start, end if index + 1 < len(self.cuts) and end < state.take.seconds else None
+        if key not in self._chosen:
+            self._chosen[key] = _clearest_of(cut, state.take, end)
+        return self._chosen[key]
 
     def _view(self, index: int, state: Any, seconds: float) -> View:
         cut = self.cuts[index]
@@ -73,13 +101,13 @@ class Edit:
         return self._blended(blend, index, state, seconds)
 
     def _blended(self, blend: Blend, index: int, state: Any, seconds: float) -> View:
-        cut = self.cuts[index]
+        cut = self._cut(index, state)
         pivot = cut.shot.framed(cut.shot.subject_for(_subject(cut, state))).position
         start, end = self._view(index - 1, state, seconds), self._shot(index, state, seconds)
         return blend.between(start, end, eased((seconds - cut.start) / cut.blend), pivot)
 
     def _shot(self, index: int, state: Any, seconds: float) -> View:
-        cut, seconds = self.cuts[index], max(seconds, self._starts[index])
+        cut, seconds = self._cut(index, state), max(seconds, self._starts[index])
         if not (cut.shot.dead_zone or cut.shot.damping):
             return self._framed(Framing(), 0.0, index, state, seconds)
         reached, framing = self._framings.get(index, (math.inf, Framing()))
@@ -93,23 +121,23 @@ class Edit:
         return self._framed(framing, seconds - reached, index, state, seconds)
 
     def _framed(self, framing: Framing, dt: float, index: int, state: Any, seconds: float) -> View:
-        cut = self.cuts[index]
+        cut = self._cut(index, state)
         age = seconds - cut.start
         return framing.update(dt, cut.shot, _subject(cut, state), age, _fraction(cut, self._ends[index], age))
 
 
-def clearest_cut(cuts: Iterable[Cut], take: Take, end: float, walls: Callable[[Moment], RayCast]) -> Cut:
-    """Of several ways to film a take until `end` seconds, the first that `walls(moment)` never spoils."""
+def _clearest_of(choice: Choice, take: Take, end: float) -> Cut:
+    ages = [step * CHECK_EVERY for step in range(math.ceil(max(end - choice.start, 0.0) / CHECK_EVERY) + 1)]
+    moments = [take.at((choice.start + age) * RATE) for age in ages]
+    samples = [(age, moment, choice.walls(moment)) for age, moment in zip(ages, moments, strict=True)]
 
     def score(cut: Cut) -> float:
-        ages = [step * CHECK_EVERY for step in range(math.ceil(max(end - cut.start, 0.0) / CHECK_EVERY) + 1)]
-        moments = ((age, take.at((cut.start + age) * RATE)) for age in ages)
         return fmean(
-            clearness(cut.shot, _subject(cut, moment), walls(moment), age, _fraction(cut, end, age))
-            for age, moment in moments
+            clearness(cut.shot, _subject(cut, moment), walls, age, _fraction(cut, end, age))
+            for age, moment, walls in samples
         )
 
-    return clearest(cuts, score)
+    return clearest((Cut(choice.start, shot, subject, choice.blend) for shot, subject in choice.options()), score)
 
 
 def _fraction(cut: Cut, end: float, age: float) -> float:

@@ -2,29 +2,49 @@
 
 import math
 from collections.abc import Callable, Iterable, Mapping
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from beats import RATE, Derived, Moment, Take
 from beats.arrays import Array
-from director.camera.edit import Cut, Edit
+from director.camera.edit import Choice, Cut, Edit
+from director.camera.shake import Shake
 from director.camera.subject import Subject
 from director.camera.view import Point, View
 
 VELOCITY_WINDOW = 0.5  # s
 
 
-def preview_camera(name: str, cuts: Callable[[Take], Iterable[Cut]]) -> Derived:
-    """For `Scene(derived=[...])`. `cuts(take)` lists the shots in seconds of the take. Subjects get a `Moment`."""
+def preview_camera(
+    name: str, cuts: Callable[[Take], Iterable[Cut | Choice]], shakes: Mapping[str, float] | None = None
+) -> Derived:
+    """For `Scene(derived=[...])`. `cuts(take)` lists the shots in seconds of the take. Subjects get a `Moment`.
+
+    `shakes` gives the degrees by which each cue of that name jolts the camera.
+    """
     names = tuple(f"{name}.{part}" for part in (*View._fields, "cuts"))
-    edits: WeakKeyDictionary[Take, tuple[int, Edit]] = WeakKeyDictionary()
+
+    def edit_of(take: Take) -> Edit:
+        edits = vars(take).setdefault("_edits", {})  # kept on the take, since its cuts refer back to it
+        ticks, earlier = edits.get(cuts, (None, None))
+        if earlier is not None and ticks == take.ticks:
+            return earlier
+        edit = Edit(cuts(take))
+        if earlier is not None:
+            edit.keep_choices_of(earlier)
+        edits[cuts] = take.ticks, edit
+        return edit
+
+    def row(edit: Edit, moment: Moment) -> tuple[object, ...]:
+        view = edit.view(moment, moment.seconds)
+        for cue, degrees in (shakes or {}).items():
+            for _, age in moment.recent(cue, Shake().damping, viewer_time=True):
+                view = view.turned(Shake(degrees=degrees).update(age))
+        return *view, edit.jumps(moment.seconds)
 
     def compute(take: Take, start: int, stop: int) -> Mapping[str, Array]:
-        if take not in edits or edits[take][0] != take.ticks:
-            edits[take] = take.ticks, Edit(cuts(take))
-        edit = edits[take][1]
-        rows = [(*edit.view(take.at(tick), tick / RATE), edit.jumps(tick / RATE)) for tick in range(start, stop)]
+        edit = edit_of(take)
+        rows = [row(edit, take.at(tick)) for tick in range(start, stop)]
         kinds = *(np.float32 for _ in View._fields), np.int32
         return {names[part]: np.array([row[part] for row in rows], kind) for part, kind in enumerate(kinds)}
 

@@ -24,6 +24,11 @@ class View(NamedTuple):
         level = self.focus * math.cos(pitch)
         return x - level * math.sin(heading), y + level * math.cos(heading), z + self.focus * math.sin(pitch)
 
+    def turned(self, by: Point) -> "View":
+        """The view with some degrees added to its heading, pitch and roll."""
+        heading, pitch, roll = self.hpr
+        return View(self.position, (heading + by[0], pitch + by[1], roll + by[2]), self.fov, self.focus)
+
     def channels(self, name: str = "camera") -> dict[str, Any]:
         """The channels by which the stage knows a camera."""
         return {f"{name}.{field}": value for field, value in zip(self._fields, self, strict=True)}

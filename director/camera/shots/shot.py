@@ -88,10 +88,7 @@ class Shot:
             subject = self.subject_for(subject)
         clock = self.clock(seconds, u)
         view = self.pose(subject, clock) if lag is None else self.pose(subject, clock, lag)
-        if not self.handheld:
-            return view
-        (heading, pitch, roll), (left, up, tilt) = view.hpr, sway(self.handheld, seconds)
-        return view._replace(hpr=(heading + left, pitch + up, roll + tilt))
+        return view.turned(sway(self.handheld, seconds)) if self.handheld else view
 
     def clock(self, seconds: float, u: float | None) -> float:
         """The shot's own time."""

@@ -4,42 +4,47 @@ The sun is ahead and to the right, so most shots try that side first.
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
 from actors.geometry import bearing, lengths
-from beats import RATE
-from director.camera import Dolly, Fixed, Follow, Orbit, Subject
-from scenes.hoth.cinematic.battle_shots import KINDS, SWINGS, battle_setups, circling, over_the_shoulder
-from scenes.hoth.cinematic.setups import Option, Setup
-from scenes.hoth.cinematic.subjects import Finder, Subjects, between, falling, shaken
+from beats import RATE, TICK
+from beats.records import RunRecord, cues_between
+from director.camera import Choice, Dolly, Fixed, Follow, Orbit, Subject
+from scenes.hoth.cinematic.battle_shots import KINDS, SWINGS, battle_cuts, circling, over_the_shoulder
+from scenes.hoth.cinematic.subjects import Finder, Option, Subjects, between, falling, other_walkers
 
 STEEP, DIVE_LASTS = 0.42, 3.0  # height over range at which a low lens behind the runner loses the legs; s
 AFTER_A_KILL, AFTER_AN_ABORT = 7.0, 4.0  # s that the film stays with the walker
+CUES = ("harpoon_bite", "lap", "strafe", "fireball")  # those that shots are cut against
 
 
-def run_setups(subjects: Subjects, index: int) -> tuple[list[Setup], float]:
+def run_cuts(subjects: Subjects, index: int) -> tuple[list[Choice], float]:
     """The run's shots, as far as it got, and the second at which the film is done with it."""
-    run = _RunShots(subjects, index)
     record = subjects.take.runs[index]
-    start, end = record.start / RATE, record.end / RATE
-    order = battle_setups(subjects, start, record.beats[0].end / RATE, first=len(KINDS) - 1, walker=run.target)
-    setups = [*order, *(Setup(at, run.target, options) for at, options in run.shots())]
+    run = _RunShots(subjects, record)
+    start, end, walls = record.start / RATE, record.end / RATE, partial(other_walkers, run.target)
+    order_ends = max(record.beats[0].end / RATE, start + TICK)
+    order = battle_cuts(subjects, start, order_ends, first=len(KINDS) - 1, walker=run.target)
+    cuts = [*order, *(Choice(at, options, walls) for at, options in run.shots())]
     if record.outcome != "aborted":
-        return setups, end + AFTER_A_KILL
-    walks_on = circling(subjects, run.target, Orbit(52, -2, start=-60, rate=3, fov=38), up=11)
-    return [*(setup for setup in setups if setup.start < end), Setup(end, run.target, walks_on)], end + AFTER_AN_ABORT
+        return cuts, end + AFTER_A_KILL
+    return [*(cut for cut in cuts if cut.start < end), Choice(end, run.walks_on, walls)], end + AFTER_AN_ABORT
 
 
 class _RunShots:
-    def __init__(self, subjects: Subjects, index: int) -> None:
-        self._subjects, take = subjects, subjects.take
-        record = take.runs[index]
+    def __init__(self, subjects: Subjects, record: RunRecord) -> None:
+        self._subjects, self._floor, take = subjects, subjects.floor, subjects.take
         self.runner, self.target = record.cast["runner"], record.cast["target"]
-        self._cues = {f"{cue.name}{cue.data.get('n', '')}": cue for cue in take.cues if cue.run == index}
+        cues = (cue for name in CUES for cue in cues_between(take.cues_named(name), record.start, record.end))
+        self._cues = {f"{cue.name}{cue.data.get('n', '')}": cue for cue in cues}
         self._times = {beat.name: beat.start / RATE for beat in record.beats}
         self._times |= {name: cue.tick / RATE for name, cue in self._cues.items()}
 
-    def shots(self) -> Iterator[tuple[float, list[Option]]]:
+    def walks_on(self) -> list[Option]:
+        return self._circling(Orbit(52, -2, start=-60, rate=3, fov=38), up=11)
+
+    def shots(self) -> Iterator[tuple[float, Callable[[], list[Option]]]]:
         """Each is cut against a beat or a cue, so one that the run never reached is left out."""
         for name, delay, options in (
             ("answer", 0.0, self._run_in),
@@ -56,7 +61,7 @@ class _RunShots:
             ("fireball", 0.15, self._back_for_the_kill),
         ):
             if name in self._times:
-                yield self._times[name] + delay, options()
+                yield self._times[name] + delay, options
 
     def _run_in(self) -> list[Option]:
         take, start = self._subjects.take, self._times["answer"]
@@ -73,7 +78,7 @@ class _RunShots:
         gate = Subject((x, y, z), bearing(x - before[0], y - before[1]))
         gap = Subject(gate.point(0, 9.5, 1.6))
         aim = between(lambda moment: gap, self._place(0, 6), 0.4)
-        return [(Fixed(gate.point(0, 25, -2.9), fov=54), aim), *self._wide()]
+        return [(Fixed(gate.point(0, 25, -2.9), fov=54, floor=self._floor), aim), *self._wide()]
 
     def _behind_the_tail(self) -> list[Option]:
         anchor, origin, side = self._anchor(), self._origin("harpoon_bite"), self._side()
@@ -98,14 +103,14 @@ class _RunShots:
         return self._circling(Orbit(19, -0.5, start=-42, rate=4, fov=36), up=5.2, ahead=5.5)
 
     def _snag(self) -> list[Option]:
-        origin, subject = self._origin("failed_stride"), shaken(self._place(7.5, 9.2))
-        return [(Fixed(origin.point(right, 14, 2), fov=58, roll=-5), subject) for right in (18, -18)]
+        origin, subject = self._origin("failed_stride"), self._place(7.5, 9.2)
+        return [(Fixed(origin.point(right, 14, 2), fov=58, roll=-5, floor=self._floor), subject) for right in (18, -18)]
 
     def _low_in_front(self) -> list[Option]:
         origin = self._origin("collapse")
-        subject = shaken(falling(self.target, self._place(5, 13.5), self._place(9, 9.5)))
+        subject = falling(self.target, self._place(5, 13.5), self._place(9, 9.5))
         spots = (33, 31), (-33, 31), (12, 52), (-12, 52), (44, 12), (-44, 12)
-        return [(Fixed(origin.point(right, ahead, 2.4), fov=41), subject) for right, ahead in spots]
+        return [(Fixed(origin.point(right, ahead, 2.4), fov=41, floor=self._floor), subject) for right, ahead in spots]
 
     def _down_the_guns(self) -> list[Option]:
         return [
@@ -114,9 +119,9 @@ class _RunShots:
         ]
 
     def _back_for_the_kill(self) -> list[Option]:
-        wreck, subject = self._place(10, 0)(self._subjects.at(self._times["strafe"])), shaken(self._place(10, 17))
+        wreck, subject = self._place(10, 0)(self._subjects.at(self._times["strafe"])), self._place(10, 13)
         sides = (wreck._replace(heading=swing - 80) for swing in SWINGS)
-        return [(Dolly(side.point(0, 68, 9), side.point(0, 96, 13), AFTER_A_KILL, fov=42), subject) for side in sides]
+        return [(Dolly(side.point(0, 58, 15), side.point(0, 88, 21), AFTER_A_KILL, fov=42), subject) for side in sides]
 
     def _circling(self, orbit: Orbit, up: float, ahead: float = 0.0) -> list[Option]:
         return circling(self._subjects, self.target, orbit, up, ahead)

@@ -3,16 +3,22 @@
 import math
 from collections.abc import Callable
 
+from panda3d.core import LVector3d
+
+from actors.collision import Capsule, raycast
 from actors.geometry import bearing, clamp
 from actors.walker.collapse import CHIN_DOWN, TOPPLING
 from beats import RATE, Moment, Take
-from director.camera import Shake, Subject
-from director.camera.view import lerp
-from scenes.hoth.setting import Setting
+from director.camera import RayCast, Shot, Subject
+from director.camera.view import PointLike, lerp
+from scenes.hoth.setting import WALKERS, Setting
 
 Finder = Callable[[Moment], Subject]
+Option = tuple[Shot, Finder]
 LENS_HEIGHT = 1.2  # m above the snow, at least
-JOLTS = {"snag": 0.25, "chin_strike": 1.0, "fireball": 1.0}  # m by which the aim is thrown
+BERTH = 15.0  # m in plan from a walker's middle, standing or fallen, to the line of sight
+MIDDLE = 3.0  # m ahead of where its gait has got to
+SKY = 500.0  # m; higher than any lens
 
 
 class Subjects:
@@ -71,13 +77,15 @@ def between(first: Finder, second: Finder, share: float) -> Finder:
     return find
 
 
-def shaken(finder: Finder) -> Finder:
-    def find(moment: Moment) -> Subject:
-        subject = finder(moment)
-        for name, metres in JOLTS.items():
-            for _, age in moment.recent(name, Shake().damping):
-                across, up, _ = Shake(degrees=metres).update(age)
-                subject = subject._replace(position=subject.point(across, across, up))
-        return subject
+def other_walkers(filmed: str, moment: Moment) -> RayCast:
+    """The walls of a shot: a wide pillar round each walker but the one that it is of."""
+    places = (moment[f"{name}.march"].tolist() for name in WALKERS if name != filmed and moment[f"{name}.state"])
+    pillars = [Capsule(LVector3d(x, y + MIDDLE, -SKY), LVector3d(0, 0, 2 * SKY), BERTH) for x, y in places]
 
-    return find
+    def cast(start: PointLike, end: PointLike) -> float | None:
+        hit = raycast(
+            pillars, (start[0], start[1], start[2]), (end[0] - start[0], end[1] - start[1], end[2] - start[2])
+        )
+        return hit if hit <= 1 else None
+
+    return cast

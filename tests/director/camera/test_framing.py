@@ -5,7 +5,7 @@ import pytest
 
 from beats import StoryError, Take
 from beats.takes.take import Log
-from director.camera import Clearest, Cut, Dolly, Edit, Fixed, Follow, Orbit, Rail, Subject, clearest_cut, tracked
+from director.camera import Choice, Clearest, Cut, Dolly, Edit, Fixed, Follow, Orbit, Rail, Subject, tracked
 
 HERE = Subject((0.0, 0.0, 1.0))
 POINTS = [(0, -9, 4), (0.5, -9, 4), (6, -5, 3), (7, 20, 2)]
@@ -82,11 +82,12 @@ def test_the_clearest_cut_is_the_first_that_no_wall_ever_spoils():
     def south_wall(start, end):
         return math.fabs(5 / (end[1] - start[1])) if end[1] < -5 else None
 
-    cuts = [
-        Cut(0, shot, tracked("hero")) for shot in (Orbit(9, start=90, rate=30), Follow((0, 9, 2)), Follow((9, 0, 2)))
-    ]
-    assert clearest_cut(cuts, running_take(), 3, lambda moment: south_wall) is cuts[1]
-    assert clearest_cut(cuts, running_take(), 0.5, lambda moment: south_wall) is cuts[0]
+    def lens(until):
+        options = [(shot, tracked("hero")) for shot in (Orbit(9, start=90, rate=30), Follow((0, 9, 2)), Follow())]
+        edit = Edit([Choice(0, lambda: options, lambda moment: south_wall), Cut(until, Follow(), tracked("hero"))])
+        return edit.view(running_take().at(0), 0).position
+
+    assert lens(until=3) == pytest.approx((0, 9, 3)) and lens(until=0.5) == pytest.approx((-9, 0, 1))
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import math
 from functools import cache
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -10,7 +11,7 @@ from actors.collision import depenetrate, raycast
 from actors.geometry import rotations
 from actors.walker.build import FOOT, FORELEGS, KNEE
 from actors.walker.walker import capsules
-from beats import RATE, find_scene, load_take, record, save_take, tick_of
+from beats import RATE, Simulation, find_scene, load_take, record, save_take, tick_of
 from scenes.hoth.run import answer
 from scenes.hoth.setting import WALKERS, Setting
 
@@ -146,3 +147,13 @@ def test_a_take_that_stops_anywhere_has_a_picture_to_its_end(time):
     whole = recorded(0)
     take = record("hoth", 0, seconds=tick_of(whole, time) / RATE)
     assert Frame(take, Setting.of(take), take.ticks - 1).is_in_the_open()
+
+
+def test_the_live_end_of_a_game_never_flickers_between_shots():
+    game, rows = Simulation("hoth", 2), []
+    while game.tick < 45 * RATE:
+        game.run_for(game.take.seconds + 0.1)
+        rows.append([game.take.rows(f"cinematic.{part}", game.tick, game.tick + 1)[0] for part in ("cuts", "position")])
+    for (cuts, eye), (next_cuts, next_eye) in pairwise(rows):
+        assert next_cuts != cuts or math.dist(eye, next_eye) < 15
+    assert 10 < sum(first[0] != second[0] for first, second in pairwise(rows)) < 20
