@@ -1,15 +1,13 @@
-"""The keyboard, the mouse and the gamepad, as Panda3D offers them."""
+"""The keyboard and the mouse, as Panda3D offers them."""
 
 import sys
 
 from direct.showbase.DirectObject import DirectObject
 from direct.showbase.ShowBase import ShowBase
-from panda3d.core import ButtonThrower, GraphicsWindow, InputDevice, WindowProperties
+from panda3d.core import ButtonThrower, GraphicsWindow, WindowProperties
 
 from director.play.input_state import CENTRED, Pair
 
-TRIGGER_PULL = 0.3  # of its travel, from which a trigger counts as pressed
-_TRIGGERS = {"pad-ltrigger": "left_trigger", "pad-rtrigger": "right_trigger"}
 # Only macOS has relative mode everywhere, and only there is moving the pointer too slow to do instead.
 _CAPTURED = WindowProperties.M_relative if sys.platform == "darwin" else WindowProperties.M_confined
 
@@ -65,13 +63,16 @@ class Mouse:
     def motion(self) -> Pair:
         """Pixels right and down since the last call."""
         pointer = self._window.get_pointer(0)
+        centre_x, centre_y = self._window.get_x_size() // 2, self._window.get_y_size() // 2
         if not (self.is_captured and pointer.in_window):
             self._last = None
+            # macOS freezes a captured pointer where it is, and reports no motion while that is outside the window.
+            if self.is_captured and self._window.get_properties().foreground:
+                self._window.move_pointer(0, centre_x, centre_y)
             return CENTRED
         x, y = pointer.x, pointer.y
         last_x, last_y = self._last or (x, y)
         self._last = x, y
-        centre_x, centre_y = self._window.get_x_size() // 2, self._window.get_y_size() // 2
         has_strayed = abs(x - centre_x) > centre_x / 4 or abs(y - centre_y) > centre_y / 4
         if (
             has_strayed
@@ -80,37 +81,3 @@ class Mouse:
         ):
             self._last = centre_x, centre_y
         return x - last_x, y - last_y
-
-
-class Gamepad:
-    """The first gamepad that is plugged in. It may come and go at any time."""
-
-    def __init__(self, base: ShowBase) -> None:
-        self._devices = base.devices
-        self._device: InputDevice | None = None
-        self._down: set[str] = set()  # the buttons that are down, as `pad-NAME`
-        self.steering = self.looking = CENTRED
-
-    @property
-    def is_connected(self) -> bool:
-        return self._device is not None
-
-    def events(self) -> list[Event]:
-        """Since the last call. This reads the sticks too."""
-        was_down = self._down
-        self._poll()
-        return [(button, button in self._down) for button in sorted(was_down ^ self._down)]
-
-    def _poll(self) -> None:
-        if self._device is None or not self._device.connected:
-            plugged_in = self._devices.get_devices(InputDevice.DeviceClass["gamepad"])
-            self._device = next((device for device in plugged_in if device.connected), None)
-        if self._device is None:
-            self._down, self.steering, self.looking = set(), CENTRED, CENTRED
-            return
-        self._device.poll()
-        axes = {state.axis.name: state.value for state in self._device.axes}
-        self._down = {f"pad-{state.handle.name}" for state in self._device.buttons if state.pressed}
-        self._down |= {name for name, axis in _TRIGGERS.items() if axes.get(axis, 0.0) > TRIGGER_PULL}
-        self.steering = axes.get("left_x", 0.0), axes.get("left_y", 0.0)
-        self.looking = axes.get("right_x", 0.0), axes.get("right_y", 0.0)

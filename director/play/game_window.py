@@ -10,8 +10,9 @@ from direct.showbase.ShowBase import ShowBase
 from beats import RATE, Simulation
 from director.play.bindings import COMMANDS, ON_BRIEFING, ON_DEBRIEF, WHILE_PAUSED, WHILE_REPLAYING, Bindings
 from director.play.collector import young_collections_only
-from director.play.devices import Gamepad, Keyboard, Mouse, window_of
+from director.play.devices import Keyboard, Mouse, window_of
 from director.play.game import Game
+from director.play.gamepad import Gamepad
 from director.play.input_state import InputState
 from director.play.instant_replay import Highlight, Playback, highlights
 from director.play.notices import Notices

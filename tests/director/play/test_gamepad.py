@@ -1,10 +1,11 @@
+import sys
 from types import SimpleNamespace
 
 from panda3d.core import GamepadButton, InputDevice
 
 from beats.simulation.actions import PAD_NAMES
 from director.play.bindings import COMMANDS, ON_BRIEFING, ON_DEBRIEF, WHILE_PAUSED, WHILE_REPLAYING
-from director.play.devices import Gamepad
+from director.play.gamepad import Gamepad
 
 
 def pad(*pressed, **axes):
@@ -39,3 +40,24 @@ def test_every_bound_gamepad_button_is_one_that_panda3d_has():
     ):
         if button.startswith("pad-"):
             assert f"pad-{getattr(GamepadButton, button.removeprefix('pad-'))().name}" == button
+
+
+def test_a_playstation_pad_on_macos_rests_and_has_its_stick_triggers_and_buttons_in_their_places(monkeypatch):
+    monkeypatch.setattr(sys, "platform", "darwin")
+    resting = {"left_trigger": 0.502, "right_trigger": 0.498, "right_x": -1.0, "right_y": 1.0}
+    device = pad(**resting)
+    device.vendor_id = 0x054C
+    gamepad = Gamepad(SimpleNamespace(devices=SimpleNamespace(get_devices=lambda kind: [device])))
+    assert gamepad.events() == [] and max(map(abs, gamepad.looking)) < 0.01
+
+    # Cross and Options are down, the right stick is pushed up and right, and R2 is pulled.
+    moved = pad("face_b", "back", **resting | {"left_trigger": 1.0, "right_trigger": 0.0, "right_y": -1.0})
+    device.axes, device.buttons = moved.axes, moved.buttons
+    assert gamepad.events() == [("pad-face_a", True), ("pad-rtrigger", True), ("pad-start", True)]
+    assert gamepad.looking == (1, 1)
+
+
+def test_two_half_pulled_triggers_are_not_taken_for_a_stick():
+    device = pad(left_trigger=0.5, right_trigger=0.5, right_x=0.0, right_y=0.0)
+    gamepad = Gamepad(SimpleNamespace(devices=SimpleNamespace(get_devices=lambda kind: [device])))
+    assert gamepad.events() == [("pad-ltrigger", True), ("pad-rtrigger", True)]
