@@ -2,61 +2,29 @@
 
 from __future__ import annotations
 
-import os
+import math
 import sys
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
-from pathlib import Path
 
 import numpy as np
-from panda3d.core import AudioManager, AudioSound, UserDataAudio
 
 from beats import RATE, Take
+from director.stage.speaker import Speaker
 from media import SAMPLE_RATE, Library, Mixer
-from media.pcm import Samples, as_pcm16
+from media.pcm import Samples
 
 LAG = 0.045  # s behind the picture, where frames are quick enough to keep the device fed
 DEVICE_GULP = 0.027  # s that the device may take at once
 DRIFT = 0.035  # s by which the sound may stray before it is put back in step
 STALL = 0.3  # s; a longer frame says nothing about the next
+CLOCK_ERROR = 0.02  # s by which Panda3D's reading of the device's position may be off
+FIRST_RETRY, LAST_RETRY = 0.5, 8.0  # s between attempts to open a device in place of one that was unplugged
 FRAMES_JUDGED = 40
 FADE_IN = np.linspace(0, 1, SAMPLE_RATE // 200, dtype=np.float32)[:, None]
 NO_DEVICE = "No sound device was found, so the sound is off."
-
-
-class Speaker:
-    """The device, as a queue of samples."""
-
-    def __init__(self, manager: AudioManager) -> None:
-        self._manager = manager
-        self._stream: UserDataAudio | None = None
-        self._sound: AudioSound | None = None
-
-    @classmethod
-    def open(cls) -> Speaker | None:
-        with _stderr_hushed():  # ALSA and OpenAL each print a page about a missing device
-            manager = AudioManager.create_AudioManager()
-        return cls(manager) if manager.is_valid() else None
-
-    def play(self, samples: Samples, volume: float) -> None:
-        """Queue `samples` behind what is playing."""
-        if self._stream is None or self._sound is None:
-            self._stream = UserDataAudio(SAMPLE_RATE, 2)
-            self._sound = self._manager.get_sound(self._stream, False, AudioManager.SM_stream)
-        self._stream.append(as_pcm16(samples))  # type: ignore[call-overload]  # the stubs lack bytes
-        self._sound.set_volume(volume)
-        if self._sound.status() != AudioSound.PLAYING:
-            self._sound.play()
-        self._manager.update()
-
-    def stop(self) -> None:
-        """Drop what is queued."""
-        if self._sound is not None:
-            self._sound.stop()
-        self._stream = self._sound = None
 
 
 class AudioOut:
@@ -74,7 +42,8 @@ class AudioOut:
     ) -> None:
         self.volume = 1.0  # 0 to 1
         self.muted = False
-        self._speaker, self._clock = open_speaker(), clock
+        self._speaker, self._open_speaker, self._clock = open_speaker(), open_speaker, clock
+        self._retry_at, self._retry_wait = math.inf, FIRST_RETRY  # s on the clock, and s
         self._frame_times: deque[float] = deque(maxlen=FRAMES_JUDGED)
         self._fed_to: float | None = None  # tick; None while nothing plays
         self._updated_at = self._dry_at = 0.0  # s on the clock: the last update, and the end of the queue
@@ -96,6 +65,7 @@ class AudioOut:
         if not (self._prepared.done() or (self._waits and speed > 0)):
             return
         self._prepared.result()
+        self._replace_lost_speaker()
         if self._speaker is None or speed <= 0:
             self.silence()
             return
@@ -103,9 +73,10 @@ class AudioOut:
             self._mixer = Mixer(take, self._library, listener)
 
         now, ticks_a_second = self._clock(), RATE * speed
-        elapsed, queued = now - self._updated_at, self._dry_at - now
+        elapsed = now - self._updated_at
         if elapsed < STALL:
             self._frame_times.append(elapsed)
+        queued = self._queued(self._speaker, now)
         start = tick if self._fed_to is None else self._fed_to
         fresh, lag = (tick - start) / ticks_a_second, self._lag()
         if self._fed_to is not None and fresh >= 0 and queued > 0 and queued + fresh < lag + DRIFT:
@@ -126,8 +97,28 @@ class AudioOut:
         self._fed_to = None
 
     def close(self) -> None:
-        self.silence()
-        self._speaker = None
+        if self._speaker is not None:
+            self._speaker.close()
+        self._speaker, self._fed_to, self._retry_at = None, None, math.inf
+
+    def _queued(self, speaker: Speaker, now: float) -> float:
+        """The seconds left to play. The clock gives a smooth estimate, which is held to what the device reports."""
+        reported = speaker.queued()
+        if reported is None:
+            return 0.0
+        block = max(self._frame_times, default=0.0)
+        queued = min(max(self._dry_at - now, reported - block - CLOCK_ERROR), reported + CLOCK_ERROR)
+        self._dry_at = now + queued
+        return queued
+
+    def _replace_lost_speaker(self) -> None:
+        """Opening a device takes time, so the attempts grow rarer while there is none."""
+        if self._speaker is not None and self._speaker.is_lost:
+            self.close()  # OpenAL lets go of the old device only when nothing refers to it
+            self._retry_at, self._retry_wait = self._clock() + FIRST_RETRY, FIRST_RETRY
+        elif self._speaker is None and self._clock() >= self._retry_at:
+            self._speaker, self._retry_wait = self._open_speaker(), min(2 * self._retry_wait, LAST_RETRY)
+            self._retry_at = self._clock() + self._retry_wait
 
     def _lag(self) -> float:
         """The queue must outlast a frame, so on a slow machine the sound runs later, and not with gaps."""
@@ -139,15 +130,3 @@ def _eased_in(samples: Samples, seconds: float) -> Samples:
     """`samples` faded in, at the end of `seconds` of silence."""
     samples[: len(FADE_IN)] *= FADE_IN[: len(samples)]
     return np.pad(samples, ((max(round(seconds * SAMPLE_RATE) - len(samples), 0), 0), (0, 0)))
-
-
-@contextmanager
-def _stderr_hushed() -> Iterator[None]:
-    kept = os.dup(2)
-    try:
-        with Path(os.devnull).open("wb") as nowhere:
-            os.dup2(nowhere.fileno(), 2)
-        yield
-    finally:
-        os.dup2(kept, 2)
-        os.close(kept)

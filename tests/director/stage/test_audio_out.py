@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+import time
 import wave
 
 import numpy as np
@@ -20,6 +21,9 @@ TAKE = Take(Log("clock", 0), {"time.game": np.arange(SECONDS * 60) / 60})
 class Rig:
     """A device that plays by a clock of our own, fed a sound whose every sample tells its time in the take."""
 
+    is_lost = False
+    rate = 1.0  # of the device's clock against ours
+
     def __init__(self):
         self.now, self.tick, self.starved, self.queue, self.volume = 100.0, 60.0, 0, np.zeros(0), None
         self.audio = AudioOut(LIBRARY, open_speaker=lambda: self, clock=lambda: self.now)
@@ -31,11 +35,14 @@ class Rig:
     def stop(self):
         self.queue = np.zeros(0)
 
+    def queued(self):
+        return len(self.queue) / SAMPLE_RATE
+
     def frames(self, count, seconds=1 / 60, speed=1.0, played=None):
         """Returns the times in the take that were heard. The game moves on by `played`, if that is given."""
         heard = []
         for _ in range(count):
-            due = round(seconds * SAMPLE_RATE)
+            due = round(seconds * SAMPLE_RATE * self.rate)
             self.starved += len(self.queue) < due
             heard.append(self.queue[:due])
             self.queue, self.now = self.queue[due:], self.now + seconds
@@ -75,6 +82,14 @@ def test_sound_is_back_in_step_after_a_stall(stall, played):
     rig.frames(1, stall, played=played)
     rig.frames(4)
     assert 0.03 < rig.behind <= 0.06
+
+
+def test_sound_stays_in_step_on_a_device_whose_clock_is_slow():
+    rig = Rig()
+    rig.rate = 0.97
+    for _ in range(15):
+        rig.frames(60)
+        assert rig.queued() < 0.13
 
 
 @pytest.mark.parametrize("to", [20, 600])
@@ -117,6 +132,36 @@ def test_with_no_device_there_is_one_short_notice():
     env = os.environ | {"ALSOFT_DRIVERS": "wave"}  # which has no file to write
     result = subprocess.run([sys.executable, "-c", code], env=env, capture_output=True, text=True)
     assert (result.returncode, result.stdout, result.stderr) == (0, "", NO_DEVICE + "\n")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a named pipe")
+def test_a_device_that_is_unplugged_is_opened_again(tmp_path):
+    """OpenAL writes to a pipe as its device, and disconnects that device when the reader goes away."""
+    code = (
+        "import beats, media, numpy, time\n"
+        "from director.stage.audio_out import AudioOut\n"
+        "hum = media.Loop(lambda rng: numpy.sin(numpy.arange(48000) / 20) / 2)\n"
+        "audio = AudioOut(media.load_library(media.Sounds(loops=[hum])))\n"
+        "sequencer = beats.Sequencer(); take = beats.start_recording(sequencer)\n"
+        "for tick in range(3600): sequencer.step(); audio.update(take, tick); time.sleep(1 / 60)\n"
+    )
+    device, settings = tmp_path / "device", tmp_path / "alsoft.conf"
+    os.mkfifo(device)
+    settings.write_text(f"[general]\nsample-type=int16\n[wave]\nfile={device}")
+    env = os.environ | {"ALSOFT_CONF": str(settings), "ALSOFT_DRIVERS": "wave"}
+    with subprocess.Popen([sys.executable, "-c", code], env=env, stderr=subprocess.DEVNULL) as game:
+        try:
+            for _ in range(2):
+                with os.fdopen(os.open(device, os.O_RDONLY | os.O_NONBLOCK), "rb", 0) as pipe:
+                    loud = 0
+                    while loud < 20_000:
+                        assert game.poll() is None, "The hum was not heard."
+                        heard = pipe.read(65536) or b""
+                        loud += len(heard) - heard.count(0)
+                        time.sleep(0.01)
+                time.sleep(0.3)
+        finally:
+            game.kill()
 
 
 def test_the_live_games_real_output_has_each_cue_at_its_time(window, ambush_file, tmp_path):
