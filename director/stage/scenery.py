@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Literal, Protocol
 
-from panda3d.core import ColorBlendAttrib, CullFaceAttrib, NodePath, Shader
+from panda3d.core import ColorBlendAttrib, CullFaceAttrib, NodePath
 
 from beats import Moment, Take
 from director.stage.colour import Colour, linear
@@ -103,10 +103,6 @@ class Scenery:
         node = self._attach(self._casters, what, shader, {"CASTING": 1})
         node.set_attrib(CullFaceAttrib.make(CullFaceAttrib.M_cull_none), 1)
         return node
-
-    @property
-    def shaders(self) -> list[Shader]:
-        return [node.get_shader() for node, _, _ in self._shaded]
 
     def set_quality(self, quality: Quality) -> None:
         is_new, self.quality = quality.detail != self.quality.detail, quality

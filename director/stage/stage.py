@@ -12,7 +12,6 @@ from beats import Moment, Scene, Take
 from beats.arrays import Array
 from director.camera.view import View
 from director.stage.colour import Colour
-from director.stage.errors import StageError
 from director.stage.hud.canvas import Canvas
 from director.stage.hud.card import Card
 from director.stage.hud.comms import Comms
@@ -22,7 +21,9 @@ from director.stage.hud.prompt import draw_prompt
 from director.stage.hud.screen import Rectangle, Screen, place_region
 from director.stage.inset import InsetView
 from director.stage.picture import Picture
-from director.stage.render.quality import Governor, Quality, quality_named
+from director.stage.render.governor import Governor
+from director.stage.render.quality import Quality, quality_named
+from director.stage.render.shaders import require_compiled
 from director.stage.render.viewpoint import Vector, Viewpoint, view_of
 from director.stage.text.library_fonts import fonts_for
 from media import Library
@@ -87,6 +88,7 @@ class Stage:
         panels: Iterable[Panel | Card] = (),
     ) -> None:
         """Set up the next frame. `look` swings the camera left and up; `lines` are drawn through everything."""
+        require_compiled(self._window.get_gsg())  # in a window, the last frame was drawn without us
         if isinstance(camera, str):
             view = view_of(moment, camera, look)
         else:
@@ -107,6 +109,7 @@ class Stage:
 
     def hold(self) -> None:
         """Once a frame is drawn, keep it until the next `show`, and spend nothing on drawing the world again."""
+        require_compiled(self._window.get_gsg())
         for picture in self._pictures():
             picture.hold()
 
@@ -118,10 +121,7 @@ class Stage:
     def draw(self) -> None:
         """Draw the frame now. A running `ShowBase` does this itself."""
         self._window.engine.render_frame()
-        shaders = (shader for picture in self._pictures() for shader in picture.scenery.shaders)
-        broken = [shader.get_filename() for shader in shaders if shader.get_error_flag()]
-        if broken:
-            raise StageError(f"The shader {broken[0]} does not compile.")
+        require_compiled(self._window.get_gsg())
 
     def grab(self) -> Array:
         """Draw the frame, and return the whole window as height × width × RGB bytes, top row first."""

@@ -12,7 +12,6 @@ from beats.takes.take import Log
 from director.stage import CueTable, StageError, Viewpoint, camera_names
 from director.stage.colour import rgba
 from director.stage.mesh import NORMAL
-from director.stage.render.quality import LADDER, Governor
 from director.stage.render.viewpoint import view_of
 from director.stage.shapes import box, lathe, slab, sphere, tube
 
@@ -71,24 +70,6 @@ def test_a_cue_table_agrees_with_the_moment_as_the_take_grows(ticks, looks):
         assert list(zip(rows[:, 0], ages, strict=True)) == [
             (c["n"], age) for c, age in take.at(tick).recent("step", 2.5)
         ]
-
-
-@given(st.floats(0.004, 0.15))
-def test_the_governor_settles_where_the_frame_rate_holds(full_cost):
-    governor, history = Governor(is_software=True), []
-    for _ in range(6000):
-        quality = governor.quality
-        history.append(full_cost * quality.scale**2 * 2**quality.detail)
-        governor.note(history[-1])
-    assert np.mean(np.array(history[3000:]) > 1 / 29) < 0.03
-    assert history[-1] > 1 / 29 / 4 or governor.quality == LADDER[-1]
-
-
-def test_one_stall_does_not_lower_the_quality():
-    governor = Governor(is_software=False)
-    for seconds in [5.0] + [1 / 60] * 100:
-        governor.note(seconds)
-    assert governor.quality == LADDER[-1]
 
 
 @pytest.mark.parametrize("colour", ["red", "#12345", (1, 2)])

@@ -207,7 +207,7 @@ def test_a_broken_shader_is_an_error_that_names_it(staged, take, tmp_path):
             super().__init__(scenery, take)
             scenery.add(quads(1), tmp_path / "broken.glsl")
 
-    with pytest.raises(StageError, match=r"broken\.glsl does not compile"):
+    with pytest.raises(StageError, match=r"(?s)broken\.glsl does not compile on .*broken\.glsl, line 2: .*nonsense"):
         frame(staged(look=Broken), take.at(0))
 
 
