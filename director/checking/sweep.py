@@ -3,10 +3,12 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache
 
@@ -16,6 +18,7 @@ from beats.tracebacks import describe_failure, explain
 
 LONG_EVERY = 10  # seeds
 LONG_TAKE = 400.0  # s, so that later runs are checked too
+MOST_WINDOWS_WORKERS = 61  # ProcessPoolExecutor refuses more there
 RUNS_CLEANLY = "the scene runs without an error"
 
 
@@ -74,19 +77,15 @@ def examine(trial: Trial, take: Take, criteria: Criteria, *known: Verdict) -> Re
 def sweep(trials: list[Trial]) -> Iterator[Result]:
     """Results as they come, in no set order."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    if cores == 1 or len(trials) == 1:
+    workers = min(cores, len(trials), MOST_WINDOWS_WORKERS if sys.platform == "win32" else cores)
+    if workers <= 1:
         yield from map(_try, trials)
         return
-    # Ctrl-C is the parent's to handle; it ends the workers itself, so that none is left or prints a traceback.
-    spawn, deaf = multiprocessing.get_context("spawn"), (signal.SIGINT, signal.SIG_IGN)
-    with ProcessPoolExecutor(min(cores, len(trials)), spawn, _end_with_the_parent) as pool:
+    with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _end_with_the_parent) as pool:
         try:
-            before = signal.signal(*deaf)  # inherited by each worker from its first instruction
-            try:
+            with _children_ignoring_ctrl_c():
                 longest_first = sorted(trials, key=lambda trial: -(trial.seconds or 0))
                 futures = [pool.submit(_try, trial) for trial in longest_first]
-            finally:
-                signal.signal(signal.SIGINT, before)
             yield from (future.result() for future in as_completed(futures))
         except BrokenProcessPool as error:
             raise DirectorError("A worker was killed while it simulated the scene. Is memory short?") from error
@@ -94,6 +93,28 @@ def sweep(trials: list[Trial]) -> Iterator[Result]:
             for worker in multiprocessing.active_children():
                 worker.terminate()
             pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def _children_ignoring_ctrl_c() -> Iterator[None]:
+    """A process started in this block ignores Ctrl-C from its first instruction, and so prints no traceback.
+
+    The parent handles it, and ends the workers itself.
+    """
+    if sys.platform == "win32":  # which passes on this flag of the console's, and not a signal's handler
+        from ctypes import windll
+
+        windll.kernel32.SetConsoleCtrlHandler(None, True)
+        try:
+            yield
+        finally:
+            windll.kernel32.SetConsoleCtrlHandler(None, False)
+    else:
+        before = signal.signal(signal.SIGINT, signal.SIG_IGN)
+        try:
+            yield
+        finally:
+            signal.signal(signal.SIGINT, before)
 
 
 def _end_with_the_parent() -> None:
