@@ -22,7 +22,7 @@ def ending_cleanly() -> Iterator[None]:
             stream.reconfigure(errors="backslashreplace")  # a caption may hold what the terminal's encoding lacks
     for name in ("SIGTERM", "SIGHUP"):  # unwind as for Ctrl-C, so that scratch files go and a game is kept
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
-            signal.signal(getattr(signal, name), lambda number, _: sys.exit(KILLED + number))
+            signal.signal(getattr(signal, name), _unwind)
     try:
         yield
     except Exception as error:
@@ -32,3 +32,9 @@ def ending_cleanly() -> Iterator[None]:
         is_traced = message is None or os.environ.get(TRACEBACK_VARIABLE)
         warn(traceback.format_exc().rstrip() if is_traced else f"Error: {message}")
         sys.exit(OUR_FAULT if message is None else BAD_INPUT)
+
+
+def _unwind(number: int, _: object) -> None:
+    if hasattr(signal, "SIGHUP"):  # a closing terminal sends two, and the second would interrupt the clearing up
+        signal.signal(signal.SIGHUP, signal.SIG_IGN)
+    sys.exit(KILLED + number)

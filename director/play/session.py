@@ -6,7 +6,7 @@ from pathlib import Path
 from beats import DirectorError, Simulation
 from beats.simulation.simulation import LONGEST_TAKE
 from director.play.app_window import open_theatre
-from director.play.autosave import keep
+from director.play.autosave import Autosave
 from director.play.game_window import GameWindow
 from director.play.loop import Loop
 from director.play.preferences import Preferences
@@ -24,18 +24,20 @@ def play_scene(source: Source, preferences: Preferences, size: Size, quality: st
     seconds = LONGEST_TAKE - 1 if source.seconds is None else source.seconds
     if not 0 < seconds < LONGEST_TAKE:
         raise DirectorError(f"A game lasts more than 0 and less than {LONGEST_TAKE} seconds, not {seconds:g}.")
-    opening = begin().take
+    opening, autosave = begin().take, Autosave(source, save)
     with ExitStack() as stack:
         base, audio = stack.enter_context(open_theatre(source, size, quality, source.scene.name))
         stage = Stage(base, source.scene, opening, quality, source.library)
         on_autopilot, is_attended = source.pilot is not None, source.pilot is None and source.seconds is None
         loop = Loop(base)
         game_window = GameWindow(base, begin, preferences, on_autopilot=on_autopilot, with_briefing=is_attended)
-        stack.callback(lambda: keep(game_window.game.simulation.take, source, save))  # however the game ends
+        stack.callback(autosave.close)
         stack.callback(game_window.close)
+        autosave.note(game_window.game.simulation.take)
 
         def frame(elapsed: float) -> bool:
             game_window.frame(elapsed, stage, audio)
+            autosave.note(game_window.game.simulation.take)
             if game_window.is_left or game_window.game.simulation.take.seconds >= seconds:
                 loop.stop()
             return not game_window.is_paused

@@ -5,6 +5,8 @@ from contextlib import closing
 from beats import tick_of
 from beats.takes.times import beat_span, runs_by_preference
 from director.play.app_window import open_theatre
+from director.play.autosave import recover_games
+from director.play.history import games_folder
 from director.play.loop import Loop
 from director.source import Source
 from director.stage.window import Size
@@ -14,6 +16,7 @@ from director.studio.studio import Studio
 
 def run_studio(source: Source, beat: str | None, at: str | None, run: int | None, size: Size, quality: str) -> None:
     """It opens looping `beat`, paused `at` a time, or else paused where the story begins."""
+    recover_games(games_folder())  # first, since the take to open may be one of them
     take = source.take
     transport = Transport(take.ticks)
     if beat is not None:

@@ -9,7 +9,7 @@ from direct.showbase.ShowBase import ShowBase
 from beats import Moment, Simulation
 from beats.simulation.simulation import LARGEST_SEED
 from beats.tracebacks import describe_failure
-from director.play.autosave import keep
+from director.play.autosave import Autosave
 from director.play.game_window import GameWindow
 from director.play.preferences import Preferences
 from director.source import Source
@@ -40,6 +40,7 @@ class Studio:
     viewport: Viewport
     exporter: Exporter
     preferences: Preferences
+    _autosave: Autosave  # of the flight
 
     def __init__(self, base: ShowBase, audio: AudioOut, source: Source, transport: Transport, quality: str) -> None:
         self.base, self.audio, self.transport, self._quality = base, audio, transport, quality
@@ -85,7 +86,7 @@ class Studio:
         self.exporter.cancel()
         self.reloader.close()
         if self.game_window is not None:
-            keep(self.game_window.game.simulation.take, self.source)
+            self._autosave.close()
 
     def jump_by_beat(self, way: int) -> None:
         self.transport.jump(self.timeline.lanes.beat_stops, way)
@@ -172,6 +173,7 @@ class Studio:
 
     def _take_off(self, simulation: Simulation) -> None:
         scene, snapshot = self.source.scene, simulation.snapshot()
+        self._autosave = Autosave(self.source)
         self.game_window = GameWindow(
             self.base, lambda: Simulation.resume(scene, snapshot), self.preferences, leave_label="Back to the timeline"
         )
@@ -182,6 +184,7 @@ class Studio:
         is_over = True
         with self.showing_errors():
             game_window.frame(seconds, self.stage, self.audio)
+            self._autosave.note(game_window.game.simulation.take)
             is_over = game_window.is_left
         if is_over:
             game_window.close()
@@ -191,7 +194,8 @@ class Studio:
             self.transport.mark(int(self.transport.tick), take.ticks)
             self._show_take()
             self.timeline.zoom.frame(0, take.ticks)
-            keep(take, self.source)
+            with self.showing_errors():
+                self._autosave.close()
         return not game_window.is_paused
 
     def _sound(self) -> None:
