@@ -27,6 +27,7 @@ from .story.cues import cue as cue
 from .story.cues import message as message
 from .story.cues import transmission as transmission
 from .story.cues import when as when
+from .story.gltf.animation import GltfAnimation as GltfAnimation
 from .story.lengths import branch as branch
 from .story.lengths import clip as clip
 from .story.lengths import elastic as elastic

@@ -1,4 +1,5 @@
 import os
+import runpy
 import shutil
 import subprocess
 import sys
@@ -63,3 +64,9 @@ def offscreen(lacking):
         lacking(str(error))
     yield base
     base.destroy()
+
+
+@pytest.fixture
+def gltf(tmp_path):
+    """Writes a glTF file, as fixtures/gltf_writer.py says."""
+    return runpy.run_path(str(Path(__file__).parent / "fixtures" / "gltf_writer.py"))["Writer"](tmp_path)

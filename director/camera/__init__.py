@@ -11,6 +11,7 @@ from director.camera.preview import preview_camera, tracked
 from director.camera.shake import Shake
 from director.camera.shots.clearest import Clearest
 from director.camera.shots.dialogue import CloseUp, OverShoulder, PointOfView, TwoShot
+from director.camera.shots.gltf_camera import GltfCamera
 from director.camera.shots.moves import Dolly, Fixed, Follow, Orbit, PlayerView, Rail
 from director.camera.shots.shot import Shot
 from director.camera.subject import Subject, group
@@ -31,6 +32,7 @@ __all__ = [
     "Fixed",
     "Focus",
     "Follow",
+    "GltfCamera",
     "Orbit",
     "OverShoulder",
     "PlayerView",

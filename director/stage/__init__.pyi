@@ -5,6 +5,7 @@ from .hud.card import Card as Card
 from .hud.panel import Panel as Panel
 from .hud.screen import show_progress as show_progress
 from .mesh import Mesh as Mesh
+from .models.loading import load_model as load_model
 from .objects.batch import Batch as Batch
 from .objects.batch import Material as Material
 from .objects.cue_table import CueTable as CueTable

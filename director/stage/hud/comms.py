@@ -152,15 +152,16 @@ class Caption:
 def _primer(parent: NodePath) -> NodePath:
     """One unseen piece of each kind, so that the driver compiles its shaders in the first frame and not mid-game."""
     root, frame = parent.attach_new_node("primer"), (0, BORDER, 0, BORDER)
-    root.set_alpha_scale(0)
+    root.set_scale(1e-4)  # far smaller than a pixel
     _card(root, frame, WHITE, 0)
     letter = _text(root, WHITE)
-    letter.set_scale(BORDER)
     _write(letter, typeset("A", default_fonts(), 8))
     for shape in ((64, 64, 3), (48, 48, 3), (48, 48, 4)):  # Mesa treats sides that are powers of two apart
         texture = _texture("primer")
         _fill(texture, np.zeros(shape, np.uint8))
         _card(root, frame, WHITE, 0, texture)
+    _card(root, frame, GLOW, 0).flatten_strong()  # its colour is then in its vertices
+    root.copy_to(root).set_alpha_scale(0.5)  # Panda3D fades with one more texture stage
     return root
 
 

@@ -2,75 +2,121 @@
 
 from __future__ import annotations
 
+import math
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from direct.actor.Actor import Actor
-from panda3d.core import Filename, Loader, LoaderOptions, Material, NodePath, Texture
+from panda3d.core import AnimBundle, LMatrix4, LPoint3, NodePath, TransformState
 
 from beats import UnknownNameError
+from beats.story.characters.skeleton import Sample, Skeleton
 from director.stage.errors import StageError
+from director.stage.models.loading import load_model
+from director.stage.models.materials import prepare_materials
 from director.stage.render.viewpoint import Vector
 
 if TYPE_CHECKING:
     from director.stage.scenery import Scenery
 
-# The shader takes every texture to hold screen colours, so the driver must not decode them first.
-AS_STORED = {Texture.F_srgb: Texture.F_rgb, Texture.F_srgb_alpha: Texture.F_rgba}
+# See-through parts are drawn from far to near, in the places that scenery.py leaves free between marks and lines.
+LAST_SEE_THROUGH, SEE_THROUGH_PLACES, PLACES_PER_DOUBLING = 3999, 850, 60
 
 
 class Model:
-    """Drawn in the frames in which `place` is called. `node` is the `NodePath`, or the `Actor` if it has a skeleton."""
+    """One copy of a model. It is drawn in the frames in which `place` is called, and `node` is its `NodePath`."""
 
     def __init__(self, scenery: Scenery, path: str | Path, animations: dict[str, str | Path]) -> None:
-        self.node = _load(path)
-        if not self.node.find("**/+Character").is_empty():
-            material = self.node.get_material()
-            self.node = Actor(self.node, {name: _load(file) for name, file in animations.items()})  # type: ignore[arg-type]
-            self.node.set_material(material)
+        self.node = NodePath(Path(path).name)
+        load_model(path, tangents=False).reparent_to(self.node)
+        self.skeleton = Skeleton(self.node, {name: _clip_in(file) for name, file in animations.items()})
+        self.skeleton.enable_blending()
+        named = (each for each in self.node.get_child(0).find_all_matches("**/*") if each.name)
+        self._parts = {each.name: (each, each.get_transform(self.node)) for each in reversed(list(named))}
+        self._parts = {name: part for name, part in self._parts.items() if part[0].find("**/+GeomNode")}
+        self._see_through = [(each, _centre_of(each)) for each in prepare_materials(self.node)]
+        self._scenery = scenery
         self._holders = [scenery.add(self.node, "model.glsl"), scenery.add_caster(self.node, "model.glsl")]
         self._is_placed = False
+        self._samples: list[Sample] = []
+        self._posed: list[Sample] = []
+        self._part_places: dict[str, TransformState] = {}
+        self._moved: list[tuple[NodePath, TransformState]] = []
 
     @property
     def animations(self) -> list[str]:
-        return sorted(self.node.get_anim_names()) if isinstance(self.node, Actor) else []
+        return self.skeleton.clips
+
+    @property
+    def parts(self) -> list[str]:
+        """The names of the objects and groups in the file that have something to draw."""
+        return sorted(self._parts)
+
+    def origin_of(self, part: str) -> tuple[float, float, float]:
+        """Return where a part's origin is in the model, as it was made."""
+        x, y, z = self._part(part)[1].get_pos()
+        return x, y, z
 
     def place(self, position: Vector, hpr: Vector = (0.0, 0.0, 0.0), scale: float = 1.0) -> None:
         if self._is_placed:
             raise StageError("A model has one place in a frame. Call scenery.model() once for each copy.")
-        self.node.set_pos_hpr(*position, *hpr)
-        self.node.set_scale(scale)
+        self.node.set_transform(_transform(position, hpr, scale))
         self._is_placed = True
 
-    def pose(self, animation: str, seconds: float, *, loop: bool = True) -> None:
-        """Hold the pose that `animation` has `seconds` after its start, between two of its frames if need be."""
-        if not isinstance(self.node, Actor) or animation not in self.animations:
+    def place_part(self, part: str, position: Vector, hpr: Vector = (0.0, 0.0, 0.0), scale: float = 1.0) -> None:
+        """Put a part's origin at `position` in the world for this frame, turned and scaled from how it was made.
+
+        The parts inside it follow, unless they are placed too. Call `place` as well, for the rest of the model.
+        """
+        made = self._part(part)[1].get_mat().get_upper_3()
+        self._part_places[part] = _transform(position, hpr, scale).compose(TransformState.make_mat(LMatrix4(made)))
+
+    def pose(self, animation: str, seconds: float, *, loop: bool = True, weight: float = 1.0) -> None:
+        """Hold the pose that `animation` has `seconds` after its start. Several calls in a frame blend by `weight`."""
+        if animation not in self.animations:
             raise UnknownNameError.among(self.animations, "animation", animation)
-        control = self.node.get_anim_control(animation)
-        assert control is not None
-        frame, frames = seconds * control.get_frame_rate(), control.get_num_frames()
-        self.node.set_blend(frameBlend=True)
-        control.pose(frame % frames if loop else min(max(frame, 0), frames - 1))
-        self.node.update(force=True)
+        self._samples.append(Sample(animation, weight, seconds, loop, copy=len(self._samples)))
 
     def flush(self) -> None:
         for holder in self._holders:
             holder.show() if self._is_placed else holder.hide()
-        self._is_placed = False
+        if self._is_placed:
+            self._arrange()
+        self._is_placed, self._samples, self._part_places = False, [], {}
+
+    def _arrange(self) -> None:
+        while self._moved:
+            NodePath.set_transform(*self._moved.pop())
+        if self._samples != self._posed:
+            self._posed = self._samples
+            self.skeleton.pose(self._samples)
+            self.skeleton.update()
+        for name in sorted(self._part_places, key=lambda name: self._parts[name][0].get_num_nodes()):
+            part = self._parts[name][0]
+            self._moved.append((part, part.get_transform()))
+            part.set_transform(NodePath(), self._part_places[name])
+        for part, centre in self._see_through:
+            distance = math.dist(part.get_net_transform().get_mat().xform_point(centre), self._scenery.view.eye)
+            places = min(math.log2(1 + distance) * PLACES_PER_DOUBLING, SEE_THROUGH_PLACES)
+            part.set_bin("fixed", LAST_SEE_THROUGH - round(places))
+
+    def _part(self, name: str) -> tuple[NodePath, TransformState]:
+        if name not in self._parts:
+            raise UnknownNameError.among(self._parts, f"part of {self.node.name}", name)
+        return self._parts[name]
 
 
-def _load(path: str | Path) -> NodePath:
-    file = Path(path).absolute()
-    if not file.is_file():
-        raise StageError(f"There is no model at {file}.")
-    options = LoaderOptions(LoaderOptions.LF_no_cache | LoaderOptions.LF_report_errors)
-    loaded = Loader.get_global_ptr().load_sync(Filename.from_os_specific(str(file)), options)
-    if loaded is None:
-        raise StageError(f"{file} cannot be read as a model. The formats are egg, bam, glTF and glb.")
-    model, white = NodePath(loaded), Material()
-    white.set_base_color((1, 1, 1, 1))
-    if not model.has_material():
-        model.set_material(white)
-    for texture in model.find_all_textures():
-        texture.set_format(AS_STORED.get(texture.get_format(), texture.get_format()))
-    return model
+def _transform(position: Vector, hpr: Vector, scale: float) -> TransformState:
+    (x, y, z), (heading, pitch, roll) = position, hpr
+    return TransformState.make_pos_hpr_scale((x, y, z), (heading, pitch, roll), (scale, scale, scale))
+
+
+def _centre_of(part: NodePath) -> LPoint3:
+    low, high = part.get_tight_bounds() or (LPoint3(), LPoint3())
+    return low + (high - low) / 2
+
+
+def _clip_in(file: str | Path) -> AnimBundle:
+    found = load_model(file, tangents=False).find("**/+AnimBundleNode")
+    if not found:
+        raise StageError(f"{file} has no animation.")
+    return found.node().bundle  # type: ignore[attr-defined]

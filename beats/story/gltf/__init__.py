@@ -1,0 +1,1 @@
+"""Reads the objects, cameras and animations of a glTF file, as Blender exports it."""

@@ -1,0 +1,1 @@
+"""Loads an author's model files, and prepares their materials for the stage's shader."""
