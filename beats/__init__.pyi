@@ -2,6 +2,7 @@ from .clock import RATE as RATE
 from .clock import TICK as TICK
 from .errors import ClaimError as ClaimError
 from .errors import DirectorError as DirectorError
+from .errors import SaveError as SaveError
 from .errors import SceneError as SceneError
 from .errors import StoryError as StoryError
 from .errors import TakeError as TakeError
@@ -9,9 +10,15 @@ from .errors import UnknownNameError as UnknownNameError
 from .records import Clip as Clip
 from .records import Cue as Cue
 from .runtime.lifecycle import mermaid as mermaid
+from .runtime.recording import RollingRecording as RollingRecording
 from .runtime.recording import start_recording as start_recording
+from .runtime.recording import stop_recording as stop_recording
 from .runtime.run import Run as Run
+from .runtime.saving.save_file import load_snapshot as load_snapshot
+from .runtime.saving.save_file import save_snapshot as save_snapshot
+from .runtime.saving.snapshot import Snapshot as Snapshot
 from .runtime.sequencer import Sequencer as Sequencer
+from .runtime.sequencer import smooth as smooth
 from .simulation.actions import Action as Action
 from .simulation.controls import Controls as Controls
 from .simulation.lookup import find_scene as find_scene
@@ -22,6 +29,8 @@ from .simulation.scene import Scene as Scene
 from .simulation.simulation import Simulation as Simulation
 from .simulation.simulation import record as record
 from .simulation.simulation import replay as replay
+from .story.acts import Act as Act
+from .story.beat import Beat as Beat
 from .story.cues import after as after
 from .story.cues import cue as cue
 from .story.cues import message as message
@@ -34,11 +43,9 @@ from .story.lengths import elastic as elastic
 from .story.lengths import forever as forever
 from .story.lengths import nested as nested
 from .story.lengths import until as until
-from .story.sequence import Beat as Beat
 from .story.sequence import Sequence as Sequence
-from .story.tracks.acts import animate as animate
-from .story.tracks.acts import pose as pose
-from .story.tracks.acts import smooth as smooth
+from .story.tracks.animate import animate as animate
+from .story.tracks.pose import pose as pose
 from .story.tracks.rotation import Rotation as Rotation
 from .story.tracks.spline import Spline as Spline
 from .story.tracks.track import Track as Track

@@ -26,6 +26,10 @@ class TakeError(DirectorError):
     """A take cannot be read or replayed."""
 
 
+class SaveError(StoryError):
+    """A snapshot cannot be saved or read, or does not fit the story."""
+
+
 class UnknownNameError(DirectorError):
     """A name that does not exist, with the nearest that does."""
 

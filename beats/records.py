@@ -1,17 +1,18 @@
-"""What happened, as plain data: the entries of a take."""
+"""These records are the entries of a take: what happened, as plain data."""
 
 import math
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 from typing import Any, Literal
 
 from beats.errors import StoryError
 
 Kind = Literal["fixed", "elastic", "gated", "clip", "nested"]
 Outcome = Literal["completed", "aborted", "running"]
+JumpKind = Literal["start", "restore", "pause", "resume"]
 TICK_OF = attrgetter("tick")
 DEEPEST_DATA = 16  # levels of lists and mappings in a cue's data
 _ALREADY_PLAIN = {int, str, bool, type(None)}
@@ -33,7 +34,7 @@ class Cue:
 
 
 def cues_between(cues: Sequence[Cue], first: float, last: float) -> Sequence[Cue]:
-    """Of `cues`, which are in order, those from tick `first` up to and including `last`."""
+    """Return those of the sorted `cues` from tick `first` up to and including `last`."""
     return cues[bisect_left(cues, first, key=TICK_OF) : bisect_right(cues, last, key=TICK_OF)]
 
 
@@ -43,7 +44,7 @@ def count_on_last_tick(cues: Sequence[Cue], tick: int) -> int:
 
 
 def cues_by_run(cues: Iterable[Cue]) -> defaultdict[int | None, list[Cue]]:
-    """Gameplay's are under None."""
+    """Group cues by their run. Gameplay's cues belong to no run, and are under None."""
     by_run: defaultdict[int | None, list[Cue]] = defaultdict(list)
     for cue in cues:
         by_run[cue.run].append(cue)
@@ -67,6 +68,31 @@ class BeatSpan:
     # These order the beat's edges among the cues of their ticks. They are None in takes that did not record them.
     start_order: int | None = None  # how many cues had fired on the tick `start` when the beat began
     end_order: int | None = None  # how many cues had fired on the tick `end` when it ended
+    u_keys: list[tuple[int, float]] = field(default_factory=list, compare=False)  # tick and u, joined by straight lines
+
+    def u_at(self, tick: float) -> float:
+        """Return the run's `u` at `tick`."""
+        keys = self._keys
+        count = bisect_right(keys, tick, key=itemgetter(0))
+        if count in (0, len(keys)):
+            return keys[max(count - 1, 0)][1]
+        (first, first_u), (last, last_u) = keys[count - 1 : count + 1]
+        return first_u + (last_u - first_u) * (tick - first) / (last - first)
+
+    def tick_at(self, u: float) -> float | None:
+        """Return the time at which the run's clock reached `u`, or None if it never did."""
+        keys = self._keys
+        count = bisect_left(keys, u - 1e-12, key=itemgetter(1))
+        if count in (0, len(keys)):
+            return None if count else self.start
+        (first, first_u), (last, last_u) = keys[count - 1 : count + 1]
+        is_leap = last == self.end == first + 1 and last_u == 1 and (self.kind == "gated" or self.skipped)
+        return last if is_leap else min(first + (last - first) * (u - first_u) / (last_u - first_u), last)
+
+    @property
+    def _keys(self) -> list[tuple[int, float]]:
+        """A take from before `u` was recorded has only the beat's two ends."""
+        return self.u_keys or [(self.start, 0.0), (max(self.end, self.start + (self.outcome == "running")), 1.0)]
 
 
 @dataclass(slots=True)
@@ -103,6 +129,15 @@ class RunRecord:
         return next((span for span in self.beats if span.name == name), None)
 
 
+@dataclass(slots=True)
+class Jump:
+    """A tick at which the story's time broke. Whatever was being heard stops there, and `lasting` goes on instead."""
+
+    tick: int
+    kind: JumpKind
+    lasting: list[Cue] = field(default_factory=list)  # each at the tick when it would have had to fire, to be this old
+
+
 @dataclass(frozen=True, slots=True)
 class Clip:
     """What the simulation knows of a spoken clip."""
@@ -112,7 +147,7 @@ class Clip:
 
 
 def plain(value: Any, depth: int = 0) -> Any:
-    """`value` as JSON gives it back, so that a live take and a saved one are equal."""
+    """Return `value` as JSON gives it back, so that a live take and a saved one are equal."""
     if type(value) in _ALREADY_PLAIN:
         return value
     if isinstance(value, float):

@@ -13,8 +13,6 @@ from beats.arrays import Array
 from beats.records import Clip, Cue
 from media.errors import MediaError
 
-TRANSMISSION = "transmission"  # the cue that speaks a line
-
 Pixels = NDArray[np.uint8]  # height × width × RGB, top row first
 Sound = str | Path | Callable[[np.random.Generator], ArrayLike]  # a file, or a function that makes mono samples
 Portrait = Callable[[float, float], Pixels]  # of the seconds into a line, and its loudness then, from 0 to 1

@@ -1,1 +1,1 @@
-"""The runtime plays stories beside a game, one tick at a time."""
+"""The runtime plays stories beside a game, one tick at a time. `Sequencer` and `Run` are its public face."""

@@ -1,269 +1,330 @@
-"""Moves one run through its beats. Story code may abort or skip at any call, so each is followed by a check."""
+"""Moves one run through the inside of its beats. The life cycle's machine says which beat comes next."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Callable, Mapping
-from contextlib import ExitStack
 from typing import TYPE_CHECKING, Any
 
-from beats.clock import SLACK
-from beats.records import BeatSpan, Cue, Outcome, count_on_last_tick, plain
+from beats.clock import RATE, SLACK
+from beats.records import Cue, Outcome, plain
 from beats.runtime import beat_clock
-from beats.story.cues import Action, CuePlan
-from beats.story.lengths import Gate, Nested
-from beats.story.sequence import Beat
+from beats.runtime.agenda import Owner, step
+from beats.runtime.casting import checked_cast
+from beats.runtime.lifecycle import OPTION
+from beats.runtime.performance import Performance
+from beats.runtime.run import Run
+from beats.runtime.state import Progress
+from beats.story.cues import CuePlan
+from beats.story.lengths import Gate, Nested, Option
 
 if TYPE_CHECKING:
-    from beats.runtime.run import Run
+    from beats.runtime.instance import Instance
 
 ALMOST_ONE = math.nextafter(1.0, 0.0)
 
 
-class Playhead:
-    def __init__(self, run: Run) -> None:
-        self._run = run
-        self._progress = run.progress
-        self._record = run.progress.record
-        self._sequencer = run.sequencer
-        self._is_playing = False
-        self._is_leaving = False
+class Playhead(Owner):
+    def __init__(self, instance: Instance, progress: Progress) -> None:
+        self.instance, self.core, self.sequence = instance, instance.core, instance.sequence
+        self.progress = progress
+        self.beat = self.sequence.beats[progress.beat]
+        self.is_live = progress.id >= 0 and progress.outcome == "running"
+        self.child: Playhead | None = None  # of the run that is going inside this beat
+        self.run: Run = Run(self)
+        self.performance = Performance(self)
 
     @property
-    def beat(self) -> Beat:
-        return self._run.sequence.beats[self._progress.beat]
+    def parent(self) -> Playhead | None:
+        return self.core.playheads.get(self.progress.parent)
 
     @property
-    def child(self) -> Run | None:
-        """The run nested in this beat, while it is going."""
-        child = self._progress.child
-        return None if child is None else self._sequencer.active_run(child)
+    def clock_rate(self) -> float:
+        return 1.0 if self.beat.viewer_time else self.core.clock.time_scale
 
-    def begin(self) -> None:
-        self._progress.stepped_at = self._sequencer.tick
-        self._play(self._enter)
+    def ask(self, function: Callable[[Run], Any]) -> Any:
+        return self.core.agenda.ask(function, self.run)
 
-    def step(self) -> None:
-        """Play one tick, unless this run has had it already."""
-        if self._run.is_running and self._progress.stepped_at != self._sequencer.tick:
-            self._progress.stepped_at = self._sequencer.tick
-            self._play(self._move_clock)
+    def option(self, state: str) -> Option:
+        assert isinstance(self.beat.length, Nested)
+        return self.beat.length.options[int(state.partition(OPTION)[2])]
 
-    def skip(self) -> None:
-        if self._run.is_running and not self._is_leaving:
-            self._progress.skipping = True
-            if not self._is_playing:
-                self._play()
+    def nest(self) -> list[Playhead]:
+        """Return this run, the one that is going inside it, and so on inward."""
+        return [self, *self.child.nest()] if self.child else [self]
 
-    def abort(self, reason: str) -> None:
-        if not self._run.is_running or self._is_leaving:
+    def family(self) -> list[int]:
+        """Return the ids of this run and those around it, whose claims it shares."""
+        return [self.progress.id, *(parent.family() if (parent := self.parent) else ())]
+
+    def clock_ahead(self, fraction: float) -> tuple[float, float]:
+        """Return u and the seconds into the beat, `fraction` of a tick from now."""
+        progress = self.progress
+        ticks, u = min(progress.elapsed + fraction * self.clock_rate, progress.span), progress.u
+        if self.child:
+            u = self.child.u_of_parent(self.child.clock_ahead(fraction)[0])
+        elif 0 < progress.span < math.inf:
+            u = ticks / progress.span
+        return max(u, progress.u), ticks / RATE
+
+    def u_of_parent(self, u: float) -> float:
+        return min((self.progress.beat + u) / len(self.sequence.beats), ALMOST_ONE)
+
+    # What the machine calls as it changes state.
+
+    def enter(self, index: int) -> None:
+        progress, leaving, core = self.progress, self.beat, self.core
+        overshoot = progress.elapsed - progress.span  # in slow motion, a beat ends part-way through a tick
+        self.beat = self.sequence.beats[index]
+        progress.elapsed = overshoot if overshoot > SLACK and leaving.viewer_time == self.beat.viewer_time else 0.0
+        progress.beat, progress.u, progress.span = index, 0.0, math.inf
+        progress.at_least, progress.at_most, progress.timed_out = 0.0, None, False
+        progress.inner_outcome = progress.shown = None
+        progress.next_by_u = progress.next_by_seconds = 0
+        progress.fired, progress.act_memory = set(), {}
+        self.performance = Performance(self)
+        if not self.is_live:
+            core.admit(self)
+        for ledger in core.ledgers:
+            ledger.beat_began(self)
+        steps = Playhead.hold_claims, Playhead.call_enter, Playhead.set_length, Playhead.play
+        core.agenda.push(*((method, self, None) for method in steps))
+
+    def enter_option(self) -> None:
+        # The beat's opening cues go before the inner sequence's.
+        self.core.agenda.push((Playhead.fire_timed, self, False), (Playhead.start_inner, self, None))
+
+    def finish(self, outcome: Outcome) -> None:
+        progress, self.is_live = self.progress, False
+        progress.outcome = outcome
+        if parent := self.parent:
+            parent.child, parent.progress.inner_outcome, parent.progress.carry = None, outcome, progress.carry
+        del self.core.playheads[progress.id]
+        for ledger in self.core.ledgers:
+            ledger.run_ended(self)
+
+    def release(self) -> None:
+        """Break the reference cycles of a run that is over, so that it is freed as soon as the game drops it."""
+        del self.run, self.instance, self.performance
+
+    # Entering a beat.
+
+    @step
+    def hold_claims(self, _: None) -> None:
+        names = self.sequence.claims_of(self.progress.cast, self.beat)
+        self.core.claims.require_free(names, self.sequence.name, self.family())
+        self.core.claims.hold_only({self.progress.id: names})
+
+    @step
+    def call_enter(self, _: None) -> None:
+        if self.beat.enter is not None:
+            self.core.agenda.call(self.beat.enter, self.run)
+
+    @step
+    def set_length(self, _: None) -> None:
+        length: Any = self.beat.length
+        if isinstance(length, Nested):
+            self.instance.trigger("choose")
+        elif not isinstance(length, Gate):
+            beat_clock.resolve_duration(self, length)
+
+    @step
+    def start_inner(self, _: None) -> None:
+        sequence = self.option(self.instance.state).sequence
+        own, draft = self.core.cast_of(sequence)
+        if self.is_live:
+            cast = checked_cast(own) | self.progress.cast
+            self.core.casting.require_names(sequence, cast)
+            self.core.roster.enrol(sequence).start_now(cast, self, draft)
+
+    # Playing a tick.
+
+    @step
+    def tick(self, _: None) -> None:
+        progress, clock = self.progress, self.core.clock
+        if progress.stepped_at == clock.tick:
             return
-        self._is_leaving = True
-        self._record.reason = reason
-        # The stack runs last to first, and goes on past story code that raises.
-        with ExitStack() as steps:
-            steps.callback(self._finish, "aborted")
-            for plan in reversed(self._run.sequence.on_abort):
-                steps.callback(self._fire_plan, plan)
-            if self.child:
-                self.child.abort(reason)
+        progress.stepped_at = clock.tick
+        progress.elapsed += self.clock_rate
+        if self.sequence.abort_if is None:
+            self.core.agenda.steps.append((Playhead.play, self, None))
+        else:
+            self.core.agenda.push((Playhead.check_abort, self, None), (Playhead.play, self, None))
 
-    def fire(self, name: str, data: Mapping[str, Any], do: Action | None = None) -> None:
-        if not self._run.is_running:
-            return
-        progress, log = self._progress, self._sequencer.log
-        values = {key: plain(value, 1) for key, value in data.items()}
-        log.add(Cue(self._sequencer.tick, name, progress.index, values, self.beat.name, progress.skipping))
-        try:
-            if do is not None:
-                do(self._run)
-        finally:
-            log.announce()
-
-    def recast(self, actors: Mapping[str, str]) -> None:
-        """This run and those nested in it, all at once or not at all."""
-        runs, claims = self.nest(), self._sequencer.claims
-        casts = [(run, run.cast, {**run.cast, **actors}) for run in runs]
-        wanted = {run.progress.index: run.playhead.claims_with(cast) for run, _, cast in casts}
-        for run in runs:
-            claims.require_free(wanted[run.progress.index], run.sequence.name, [*self._family(), *wanted])
-        for run, _, cast in casts:
-            run.progress.record.cast = cast
-        claims.hold_only(wanted)
-        for run, before, cast in casts:
-            if cast != before:
-                run.emit("recast", before=before, cast=cast)
-
-    def nest(self) -> list[Run]:
-        """This run, the one that is going inside it, and so on inward."""
-        child = self.child
-        return [self._run, *(child.playhead.nest() if child else ())]
-
-    def abort_for(self, error: Exception) -> None:
-        self.abort(f"{type(error).__name__}: {error}")
-
-    def claims_with(self, cast: Mapping[str, str]) -> list[str]:
-        """What the run and its present beat claim, with roles turned into actors."""
-        parts = (claim.partition(".") for claim in (*self._run.sequence.claims, *self.beat.claims))
-        return [cast.get(role, role) + dot + part for role, dot, part in parts]
-
-    def u_ahead(self, fraction: float) -> float:
-        progress = self._progress
-        if child := self.child:
-            return _share_played(child, child.playhead.u_ahead(fraction))
-        if not 0 < progress.span < math.inf:
-            return progress.u
-        return min(max(progress.u, (progress.elapsed + fraction * self._clock_rate) / progress.span), 1.0)
-
-    @property
-    def _clock_rate(self) -> float:
-        return 1.0 if self.beat.viewer_time else self._sequencer.time_scale
-
-    def _play(self, first: Callable[[], None] | None = None) -> None:
-        run = self._run
-        self._is_playing = True
-        try:
-            if first:
-                first()
-            while run.is_running:
-                was_skipping = run.is_skipping
-                if self._play_beat():
-                    self._leave()
-                elif was_skipping or not run.is_skipping:
-                    break
-        except Exception as error:
-            self.abort_for(error)
-            raise
-        finally:
-            self._is_playing = False
-
-    def _move_clock(self) -> None:
-        self._progress.elapsed += self._clock_rate
-        self._record.beats[-1].end = self._sequencer.tick
-        abort_if = self._run.sequence.abort_if
-        if abort_if is not None and abort_if(self._run):
+    @step
+    def check_abort(self, _: None) -> None:
+        abort_if = self.sequence.abort_if
+        if abort_if is not None and self.ask(abort_if):
             self.abort(getattr(abort_if, "__name__", "abort_if").replace("<lambda>", "abort_if"))
 
-    def _enter(self) -> None:
-        run, progress, beat, tick = self._run, self._progress, self.beat, self._sequencer.tick
-        span = BeatSpan(beat.name, tick, tick, beat.length.kind, outcome="running", start_order=self._cues_this_tick())
-        self._record.beats.append(span)
-        progress.u, progress.span, progress.child = 0.0, math.inf, None
-        progress.next_by_u = progress.next_by_seconds = 0
-        progress.conditions_left = list(range(len(beat.cues.by_condition)))
-        self._hold_claims()
-        if beat.enter is not None and run.is_running:
-            beat.enter(run)
-        if not run.is_running or isinstance(beat.length, Gate):
+    @step
+    def play(self, after_inner: bool | None) -> None:
+        """Set `u`, then act and fire what is due."""
+        progress, agenda, sheet = self.progress, self.core.agenda, self.beat.cues
+        if self.child and not after_inner:
+            agenda.push(
+                (Playhead.tick, self.child, None), (Playhead.skip_inner, self, None), (Playhead.play, self, True)
+            )
             return
-        if isinstance(beat.length, Nested):
-            chosen = beat.length.then if beat.length.condition(run) else beat.length.otherwise
-            if chosen is not None:
-                self._fire_due(is_ending=False)  # the beat's opening cues go before the inner sequence's
-                if run.is_running:
-                    self._sequencer.start_inside(run, chosen)
-        else:
-            beat_clock.resolve_duration(run, beat.length, span)
-
-    def _play_beat(self) -> bool:
-        """Set `u`, act and fire what is due. Says whether the beat has completed."""
-        run, progress, beat = self._run, self._progress, self.beat
-        is_ending = self._has_ended()
-        if not run.is_running:
-            return False
+        was_skipping, is_ending = progress.is_skipping, self._has_ended()
+        if progress.reason is not None:
+            return
         if is_ending:
             progress.u = 1.0
-        elif child := self.child:
-            progress.u = _share_played(child, child.u)
+        elif self.child:
+            progress.u = max(progress.u, self.child.u_of_parent(self.child.progress.u))
         else:
             progress.u = max(progress.u, progress.elapsed / progress.span)
-        for act in beat.acts:
-            if run.is_running:
-                act(run)
-        self._fire_due(is_ending)
-        return is_ending and run.is_running
+        ticks = progress.span if is_ending and progress.is_skipping else min(progress.elapsed, progress.span)
+        progress.shown = progress.u, ticks / RATE
+        steps = agenda.steps
+        steps.append((Playhead.leave, self, None) if is_ending else (Playhead.heed_skip, self, was_skipping))
+        if len(progress.fired) < len(sheet.placed):
+            if is_ending:
+                steps.append((Playhead.fire_closing, self, None))
+            if sheet.by_condition:
+                steps.append((Playhead.fire_conditional, self, (0, is_ending)))
+            steps.append((Playhead.fire_timed, self, is_ending))
+        if self.beat.acts:
+            steps.append((Playhead.act, self, 0))
+
+    @step
+    def act(self, first: int) -> None:
+        self.performance.play_from(first, Playhead.act)
+
+    @step
+    def heed_skip(self, was_skipping: bool) -> None:
+        if self.progress.is_skipping and not was_skipping:
+            self.core.agenda.steps.append((Playhead.play, self, None))
+
+    @step
+    def leave(self, _: None) -> None:
+        if self.progress.is_skipping:
+            self.core.log.silence(self.progress.id)
+        for ledger in self.core.ledgers:
+            ledger.beat_completed(self)
+        self.instance.trigger("complete")
 
     def _has_ended(self) -> bool:
-        progress, length = self._progress, self.beat.length
+        progress, length = self.progress, self.beat.length
         if isinstance(length, Gate):
-            return self._gate_has_ended(length)
+            has_ended = beat_clock.gate_has_ended(self, length)
+            progress.is_skipping &= length.on_skip != "wait"
+            if progress.timed_out and length.on_timeout == "abort":
+                self.abort(f"{self.beat.name} timed out")
+            elif progress.is_skipping and not has_ended and length.on_skip == "abort":
+                self.abort(f"{self.beat.name} was skipped")
+            return has_ended or progress.is_skipping
         if isinstance(length, Nested):
-            return self._child_has_ended()
-        return progress.skipping or progress.elapsed + SLACK >= progress.span
+            if progress.inner_outcome == "aborted":
+                self.abort(f"{self.option(self.instance.state).sequence.name} was aborted")
+            return progress.inner_outcome in (None, "completed")
+        return progress.is_skipping or progress.elapsed + SLACK >= progress.span
 
-    def _gate_has_ended(self, gate: Gate) -> bool:
-        span = self._record.beats[-1]
-        if self._progress.skipping and gate.on_skip == "wait":
-            self._progress.skipping = False
-        has_ended = beat_clock.gate_has_ended(self._run, gate, span)
-        if span.timed_out and gate.on_timeout == "abort":
-            self.abort(f"{span.name} timed out")
-        elif self._progress.skipping and not has_ended and gate.on_skip == "abort":
-            self.abort(f"{span.name} was skipped")
-        return has_ended or self._progress.skipping
+    # Firing cues. Each is ticked off before the game hears of it, so none fires twice.
 
-    def _child_has_ended(self) -> bool:
-        progress = self._progress
-        if progress.child is None:
-            return True
-        if child := self.child:
-            child.playhead.step()
-            if progress.skipping:
-                child.skip()
-                progress.skipping = not child.is_running  # a gate inside may stop the skip
-        if progress.child.record.outcome == "aborted":
-            self.abort(f"{progress.child.record.sequence} was aborted")
-        return progress.child.record.outcome == "completed"
+    @step
+    def fire_timed(self, is_ending: bool) -> None:
+        if (index := beat_clock.next_timed_cue(self.progress, self.beat.cues, is_ending)) is not None:
+            self._fire_placed(index, (Playhead.fire_timed, self, is_ending))
 
-    def _fire_due(self, is_ending: bool) -> None:
-        if not self._run.is_running:
-            return
-        for plan in beat_clock.due_cues(self._run, self.beat.cues, is_ending):
-            self._fire_plan(plan)
-            if not self._run.is_running:
+    @step
+    def fire_conditional(self, argument: tuple[int, bool]) -> None:
+        (first, is_ending), sheet = argument, self.beat.cues
+        for number, index in enumerate(sheet.by_condition[first:], first):
+            place = sheet.placed[index][0]
+            if index not in self.progress.fired and ((is_ending and not place.optional) or self.ask(place.condition)):
+                self._fire_placed(index, (Playhead.fire_conditional, self, (number + 1, is_ending)))
+                return
+            if not self.is_live:
                 return
 
-    def _fire_plan(self, plan: CuePlan) -> None:
-        data = plan.data and {key: value(self._run) if callable(value) else value for key, value in plan.data.items()}
-        self.fire(plan.name, data, plan.do)
+    @step
+    def fire_closing(self, _: None) -> None:
+        if (
+            index := next((each for each in self.beat.cues.closing if each not in self.progress.fired), None)
+        ) is not None:
+            self._fire_placed(index, (Playhead.fire_closing, self, None))
 
-    def _leave(self) -> None:
-        progress, leaving, span = self._progress, self.beat, self._record.beats[-1]
-        span.outcome, span.skipped, span.end_order = "completed", progress.skipping, self._cues_this_tick()
-        if progress.child is not None:
-            progress.carry = progress.child.carry
-        if progress.beat + 1 == len(self._run.sequence.beats):
-            self._finish("completed")
+    def emit(self, name: str, data: Mapping[str, Any]) -> None:
+        if self.is_live:
+            values, progress = {key: plain(value, 1) for key, value in data.items()}, self.progress
+            self.core.log.fire(
+                Cue(self.core.clock.tick, name, progress.id, values, self.beat.name, progress.is_skipping)
+            )
+
+    def _fire_placed(self, index: int, then: Any) -> None:
+        plan = self.beat.cues.placed[index][1]
+        data = self._data_of(plan)
+        self.progress.fired.add(index)
+        self.core.agenda.steps.append(then)
+        self._fire(plan, data)
+
+    def _data_of(self, plan: CuePlan) -> dict[str, Any]:
+        return plan.data and {key: self.ask(value) if callable(value) else value for key, value in plan.data.items()}
+
+    def _fire(self, plan: CuePlan, data: dict[str, Any]) -> None:
+        self.emit(plan.name, data)
+        if plan.do is not None and self.is_live:
+            self.core.agenda.call(plan.do, self.run)
+
+    # Skipping, aborting and recasting.
+
+    def skip(self) -> None:
+        if self.is_live and self.progress.reason is None:
+            self.progress.is_skipping = True
+            if not self.core.agenda.has_steps_of(self, besides=Playhead.tick):
+                self.core.agenda.steps.append((Playhead.play, self, None))
+
+    @step
+    def skip_inner(self, has_skipped: bool | None) -> None:
+        if has_skipped:
+            self.progress.is_skipping = self.child is None  # a gate inside may stop the skip
+        elif self.child and self.progress.is_skipping:
+            self.core.agenda.steps.append((Playhead.skip_inner, self, True))
+            self.child.skip()
+
+    def abort(self, reason: str) -> None:
+        if not self.is_live or self.progress.reason is not None:
             return
-        progress.beat += 1
-        # In slow motion a beat ends part-way through a tick, and the next one has had the rest.
-        overshoot = progress.elapsed - progress.span
-        progress.elapsed = overshoot if overshoot > SLACK and leaving.viewer_time == self.beat.viewer_time else 0.0
-        self._sequencer.trigger(self._run.sequence, "complete")
-        self._enter()
+        self.progress.reason = reason
+        cues = ((Playhead.fire_on_abort, self, number) for number in range(len(self.sequence.on_abort)))
+        acts = ((Playhead.abort_act, self, number) for number in reversed(range(len(self.beat.acts))))
+        self.core.agenda.push(*acts, *cues, (Playhead.end_aborted, self, None))
+        if self.child:
+            self.child.abort(reason)
 
-    def _finish(self, outcome: Outcome) -> None:
-        span = self._record.beats[-1]
-        span.end, span.end_order = self._sequencer.tick, self._cues_this_tick()
-        self._record.outcome = span.outcome = outcome
-        self._sequencer.retire(self._run)
+    def fail(self, error: Exception) -> None:
+        self.abort(f"{type(error).__name__}: {error}")
 
-    def _cues_this_tick(self) -> int:
-        return count_on_last_tick(self._sequencer.log.cues, self._sequencer.tick)
+    @step
+    def abort_act(self, number: int) -> None:
+        self.performance.abort_act(number)
 
-    def _hold_claims(self) -> None:
-        claims, names = self._sequencer.claims, self.claims_with(self._record.cast)
-        claims.require_free(names, self._run.sequence.name, self._family())
-        claims.hold_only({self._progress.index: names})
+    @step
+    def fire_on_abort(self, number: int) -> None:
+        for plan in self.sequence.on_abort[number : number + 1]:
+            self._fire(plan, self._data_of(plan))
 
-    def _family(self) -> list[int]:
-        """This run and those it is nested in, whose claims it shares."""
-        family = [self._progress.index]
-        while (parent := self._sequencer.state.runs[family[-1]].parent) is not None:
-            family.append(parent)
-        return family
+    @step
+    def end_aborted(self, _: None) -> None:
+        self.instance.trigger("abort")
 
+    def recast(self, actors: Mapping[str, str]) -> None:
+        """Recast this run and those nested in it, all at once or not at all."""
+        core, casts = self.core, {each: {**each.progress.cast, **actors} for each in self.nest()}
+        core.casting.require_actors(checked_cast(actors).values(), {})
+        wanted = {each.progress.id: each.sequence.claims_of(cast, each.beat) for each, cast in casts.items()}
+        for each in casts:
+            core.claims.require_free(wanted[each.progress.id], each.sequence.name, [*self.family(), *wanted])
+        changed = [each for each, cast in casts.items() if cast != each.progress.cast]
+        core.agenda.push(*((Playhead.announce_recast, each, each.progress.cast) for each in changed))
+        for each in changed:
+            each.progress.cast = casts[each]
+            each.performance.forget_targets()
+            core.roster.note_cast(each.instance)
+        core.claims.hold_only(wanted)
 
-def _share_played(child: Run, u: float) -> float:
-    """The `u` of a nested beat, whose inner run is at `u` of its own beat."""
-    return min((child.progress.beat + u) / len(child.sequence.beats), ALMOST_ONE)
+    @step
+    def announce_recast(self, before: dict[str, str]) -> None:
+        self.emit("recast", {"before": before, "cast": self.progress.cast})

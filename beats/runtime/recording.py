@@ -1,46 +1,131 @@
-"""Recording a sequencer into a take, for a scene and for a host game alike."""
+"""Records a sequencer into a take, for a scene and for a host game alike."""
+
+from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Mapping
+from functools import partial
 from typing import Any
 
-from beats.arrays import Array
+from beats.clock import RATE
 from beats.errors import StoryError
+from beats.runtime.agenda import Owner
+from beats.runtime.host_motion import HostMotion
+from beats.runtime.ledger import Ledger
 from beats.runtime.sequencer import Sequencer
-from beats.takes.channels import GAME_TIME, Derived, Recorder
+from beats.takes.blending import Blend, checked_blends
+from beats.takes.channels import GAME_TIME, Derived
+from beats.takes.recorder import Recorder
 from beats.takes.take import Log, Take
+
+Channels = Callable[[], Mapping[str, Any]]
+ROLL_EVERY = 600  # s; the longest that a rolling take gets
+OVERLAP = 130  # s that it always holds, which is more than the longest clip
+
+
+class Recording(Owner):
+    def __init__(
+        self, sequencer: Sequencer, channels: Channels, ledger: Ledger, recorder: Recorder, derived: Iterable[Derived]
+    ) -> None:
+        self.ledger, self.recorder = ledger, recorder
+        self.take = Take(ledger.log, recorder, derived)
+        self._core, self._channels = sequencer._core, channels
+        self._host_motion = HostMotion(ledger.log)
+        self._core.ledgers.append(ledger)
+        self._core.recordings.append(self)
+
+    def begin_frame(self, ticks_ahead: float) -> None:
+        """A host game has moved its world for a frame that ends `ticks_ahead` after the present tick."""
+        if self._channels is not dict:
+            now = self._core.clock.tick + self.ledger.tick_offset + ticks_ahead
+            self._host_motion.begin_frame(now, ticks_ahead, self._sample)
+
+    def record_tick(self, _: None) -> None:
+        core, ledger, recorder = self._core, self.ledger, self.recorder
+        for playhead in core.playheads.values():
+            ledger.follow(playhead)
+        tick = core.clock.tick + ledger.tick_offset
+        if recorder.ticks <= tick:
+            sample = {GAME_TIME: core.clock.game_ticks / RATE + ledger.time_offset}
+            if self._channels is not dict:
+                sample |= self._host_motion.at(tick, self._sample()) if self._host_motion.is_used else self._sample()
+            while recorder.ticks <= tick:  # more than once after ticks that an exception cut short
+                recorder.append(sample)
+
+    def stop(self) -> None:
+        self.record_tick(None)
+        self.is_live = False
+        self._core.ledgers.remove(self.ledger)
+        self._core.recordings.remove(self)
+
+    def _sample(self) -> Mapping[str, Any]:
+        self._core.poses.settle()
+        return self._channels()
 
 
 def start_recording(
     sequencer: Sequencer,
-    channels: Callable[[], Mapping[str, Any]] = dict,
+    channels: Channels = dict,
     *,
     name: str = "game",
     precise: Collection[str] = (),
+    blends: Mapping[str, Blend] | None = None,
     derived: Iterable[Derived] = (),
-    past: Mapping[str, Array] | None = None,
 ) -> Take:
-    """A take that grows with `sequencer`: its runs, cues and claims, and what `channels()` returns each tick.
+    """Return a take that grows from now on with the sequencer's runs, cues and claims, and with `channels()`.
 
     take = start_recording(sequencer, lambda: {"ship.position": ship.get_pos()})
     """
-    recorder = Recorder(precise)
-    if past is not None:
-        recorder.continue_from(past)
-    elif sequencer.state.is_open:
-        raise StoryError("Start recording before the sequencer's first advance(), so that the take begins at tick 0.")
-    log = Log(name, sequencer.seed, sequencer.state.runs, sequencer.log.cues, sequencer.state.claims)
-    log.clips = sequencer.clips
+    core = sequencer._core
+    log = Log(name, sequencer.seed, clips=sequencer.clips, blends=checked_blends(blends))
+    ledger = Ledger(log)
+    for sequence in sequencer.sequences.values():
+        ledger.learn(sequence)
+    ledger.join(core, "start")
+    recording = Recording(sequencer, channels, ledger, Recorder(precise, log.channel_spans), derived)
+    if core.clock.is_open and not core.agenda.steps:  # the present tick is over, and is the take's first
+        try:
+            recording.record_tick(None)
+        except Exception:
+            core.ledgers.remove(ledger)
+            core.recordings.remove(recording)
+            raise
+    return recording.take
 
-    def record_tick() -> None:
-        sample = {GAME_TIME: sequencer.game_time, **channels()}
-        while recorder.ticks <= sequencer.tick:  # more than once after ticks that an exception cut short
-            recorder.append(sample)
-        if len(log.beat_names) != len(sequencer.sequences):
-            sequences = list(sequencer.sequences.values())[len(log.beat_names) :]
-            log.beat_names |= {sequence.name: [beat.name for beat in sequence.beats] for sequence in sequences}
-            written = (cue for sequence in sequences for cue in sequence.cue_names)
-            log.cue_names = list(dict.fromkeys([*log.cue_names, *written, "subject", "recast"]))
 
-    sequencer.after_tick.append(record_tick)
-    sequencer.is_recorded = True
-    return Take(log, recorder, derived)
+def stop_recording(sequencer: Sequencer, take: Take) -> None:
+    """End `take` at the present tick. A run that is still going stays `running` in it."""
+    recording = next((each for each in sequencer._core.recordings if each.take is take), None)
+    if recording is None:
+        raise StoryError("This sequencer is not recording that take.")
+    recording.stop()
+
+
+class RollingRecording:
+    """A recording whose memory does not grow.
+
+    `take` holds the first ten minutes whole. After that it is replaced now and then by a newer take, which always
+    holds at least the last two minutes. It takes the arguments of `start_recording`.
+    """
+
+    def __init__(self, sequencer: Sequencer, channels: Channels = dict, **options: Any) -> None:
+        self._sequencer = sequencer
+        self._start = partial(start_recording, sequencer, channels, **options)
+        self.take = self._start()
+        self.ticks_dropped = 0  # before the first tick of `take`
+        self._next: Take | None = None
+        self._ticks = 0
+        sequencer.after_tick.append(self._roll)
+
+    def stop(self) -> None:
+        self._sequencer.after_tick.remove(self._roll)
+        for take in filter(None, (self.take, self._next)):
+            stop_recording(self._sequencer, take)
+
+    def _roll(self) -> None:
+        self._ticks += 1
+        if self._ticks == (ROLL_EVERY - OVERLAP) * RATE:
+            self._next = self._start()
+        elif self._next is not None and self._ticks == ROLL_EVERY * RATE:
+            self.ticks_dropped += self.take.ticks - self._next.ticks
+            stop_recording(self._sequencer, self.take)
+            self.take, self._next, self._ticks = self._next, None, OVERLAP * RATE

@@ -1,81 +1,123 @@
-"""A run of a sequence, as the story's functions and the host game see it."""
+"""A run is one playing of a sequence, as the story's functions and the host game see it."""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Generator, Mapping
 from random import Random
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Generic
 
 from beats.clock import RATE
 from beats.errors import UnknownNameError
 from beats.records import Outcome
-from beats.runtime.playhead import Playhead
-from beats.runtime.state import Progress, Standing
+from beats.runtime.state import Standing
+from beats.story.beat import Beat, subject_names
 from beats.story.sequence import Sequence
+from beats.story.types import W
 
 if TYPE_CHECKING:
+    from beats.runtime.playhead import Playhead
     from beats.runtime.sequencer import Sequencer
 
 
-class Run:
+class Run(Generic[W]):
     """The one argument of every function in a story. `await run` waits for its outcome."""
 
-    def __init__(self, sequencer: Sequencer, sequence: Sequence, progress: Progress) -> None:
-        self.sequencer = sequencer
-        self.sequence = sequence
-        self.take_up(progress)
+    def __init__(self, playhead: Playhead) -> None:
+        self.sequencer: Sequencer[W] = playhead.core.sequencer
+        self._follow(playhead)
 
-    def take_up(self, progress: Progress) -> None:
-        """For the sequencer, as a run begins or a snapshot is restored."""
-        self.progress = progress
-        self.playhead = Playhead(self)
+    def _follow(self, playhead: Playhead) -> None:
+        self.sequence: Sequence[W] = playhead.sequence
+        self._playhead, self._progress = playhead, playhead.progress
 
     @property
-    def world(self) -> Any:
+    def world(self) -> W:
         """Whatever the sequencer was given as its world."""
         return self.sequencer.world
 
     @property
+    def id(self) -> int:
+        """Runs are numbered from 0 in the order in which they start. A listener's `cue.run` is this number."""
+        return self._progress.id
+
+    @property
     def u(self) -> float:
-        """The beat's clock: 0 on entry, exactly 1 on completion, and never back."""
-        return self.progress.u
+        """The beat's clock. It is 0 on entry and exactly 1 on completion, and never goes back."""
+        return self._progress.u
 
     @property
     def smooth_u(self) -> float:
-        """`u` carried on into the part of a tick that `advance` has not played yet, for drawing between ticks."""
-        return self.playhead.u_ahead(self.sequencer.fraction) if self.is_running else self.u
+        """`u` at the frame's exact time, which lies between ticks."""
+        return self._playhead.clock_ahead(self.sequencer.fraction)[0] if self._playhead.is_live else self.u
 
     @property
     def elapsed(self) -> float:
         """Seconds into the beat."""
-        return self.progress.elapsed / RATE
+        return self._progress.elapsed / RATE
+
+    @property
+    def smooth_elapsed(self) -> float:
+        """`elapsed` at the frame's exact time."""
+        return self._playhead.clock_ahead(self.sequencer.fraction)[1] if self._playhead.is_live else self.elapsed
+
+    @property
+    def duration(self) -> float:
+        """The beat's length in seconds. A gate's is its bound, and it is infinite while it is not known."""
+        return self._progress.span / RATE if self._progress.span < math.inf else math.inf
 
     @property
     def beat(self) -> str:
         """The name of the present beat, or of the last one reached."""
-        return self.sequence.beats[self.progress.beat].name
+        return self._playhead.beat.name
+
+    @property
+    def current(self) -> Beat[W]:
+        """The present beat itself."""
+        return self._playhead.beat
+
+    @property
+    def inner(self) -> Run[W] | None:
+        """The run that is going inside the present beat, if that is nested or a branch."""
+        child = self._playhead.child
+        return child.run if child and self._playhead.is_live else None
+
+    @property
+    def parent(self) -> Run[W] | None:
+        """The run that this one is nested in."""
+        return parent.run if self._playhead.is_live and (parent := self._playhead.parent) else None
+
+    @property
+    def path(self) -> tuple[str, ...]:
+        """The present beat and the beats that are playing inside it, such as `("reply", "shake_hands")`."""
+        return (self.beat, *inner.path) if (inner := self.inner) else (self.beat,)
 
     @property
     def cast(self) -> Mapping[str, str]:
-        """The actor in each role."""
-        return self.progress.record.cast
+        """The name of the actor in each role."""
+        return self._progress.cast
 
     @property
     def memo(self) -> dict[str, Any]:
         """The story's own notes for this run. They are part of a snapshot."""
-        return self.progress.memo
+        return self._progress.memo
 
     @property
     def outcome(self) -> Outcome:
-        return self.progress.record.outcome
+        return self._progress.outcome
+
+    @property
+    def reason(self) -> str | None:
+        """Why the run was aborted."""
+        return self._progress.reason
 
     @property
     def is_running(self) -> bool:
-        return self.progress.record.outcome == "running"
+        return self._progress.outcome == "running"
 
     @property
     def is_skipping(self) -> bool:
-        return self.progress.skipping
+        return self._progress.is_skipping
 
     @property
     def standing(self) -> Standing:
@@ -83,35 +125,47 @@ class Run:
         return self.sequencer.standing(self.sequence)
 
     @property
+    def subjects(self) -> tuple[str, ...]:
+        """The names of the actors that the present beat wants the camera on."""
+        beat, cast = self._playhead.beat, self._progress.cast
+        if not callable(beat.subject):
+            return tuple([cast.get(role, role) for role in beat.subject_names])
+        roles = subject_names(beat.subject(self))
+        self._playhead.core.casting.require_actors(roles, cast)
+        return tuple([cast.get(role, role) for role in roles])
+
+    @property
     def subject(self) -> str | None:
-        """The actor that the present beat wants the camera on."""
-        subject = self.sequence.beats[self.progress.beat].subject
-        role = subject(self) if callable(subject) else subject
-        return None if role is None else self.cast.get(role, role)
+        """The first of `subjects`."""
+        return next(iter(self.subjects), None)
+
+    def actor(self, name: str) -> Any:
+        """Return the object that plays a role, or that has this name in the sequencer's `actors`."""
+        return self._playhead.core.casting.actor(name, self._progress.cast)
 
     def random(self, name: str) -> Random:
-        """The seeded stream `name`."""
+        """Return the seeded stream `name`."""
         return self.sequencer.random(name)
 
     def emit(self, name: str, /, **data: Any) -> None:
         """Fire a cue that is not on the beat sheet, as part of this run. Nothing fires after the end."""
-        self.playhead.fire(name, data)
+        self._playhead.core.do(self._playhead.emit, name, data)
 
     def recast(self, **actors: str) -> None:
         """Give roles to other actors. Their claims and the subject move in the same step."""
         for role in actors:
             if role not in self.cast:
                 raise UnknownNameError.among(self.cast, "role", role)
-        if self.is_running:
-            self.playhead.recast(actors)
+        if self._playhead.is_live:
+            self._playhead.core.do(self._playhead.recast, actors)
 
     def abort(self, reason: str = "abort() was called") -> None:
         """Leave at once: fire the `on_abort` cues and give every claim back. A second call does nothing."""
-        self.playhead.abort(str(reason))
+        self._playhead.core.do(self._playhead.abort, str(reason))
 
     def skip(self) -> None:
         """Apply each remaining beat's end at once, and fire the remaining cues marked as skipped."""
-        self.playhead.skip()
+        self._playhead.core.do(self._playhead.skip)
 
     def __await__(self) -> Generator[None, None, Outcome]:
         while self.is_running:
@@ -119,4 +173,4 @@ class Run:
         return self.outcome
 
     def __repr__(self) -> str:
-        return f"<Run {self.sequence.name}: {self.outcome} at {self.beat}:{self.u:.2f}>"
+        return f"<Run {self.sequence.name}: {self.outcome} at {'/'.join(self.path)}:{self.u:.2f}>"

@@ -1,57 +1,58 @@
-"""Everything that a sequencer must remember, as plain data: no function, no world, no machine."""
+"""Everything that a sequencer must remember, as plain data with no function, world or machine in it."""
 
+import math
 from dataclasses import dataclass, field
-from random import Random
 from typing import Any
 
-from beats.records import ClaimSpan, Outcome, RunRecord
-from beats.story.sequence import IDLE
+from beats.records import Outcome
 
 
-@dataclass
+@dataclass(slots=True)
 class Progress:
     """How far one run has got."""
 
-    record: RunRecord
-    index: int = -1  # among the take's runs, once it has started
+    id: int = -1  # counts up from 0, once the run has started
+    cast: dict[str, str] = field(default_factory=dict)
+    outcome: Outcome = "running"
+    reason: str | None = None  # why it is being aborted
+    parent: int | None = None
+    memo: dict[str, Any] = field(default_factory=dict)
+    carry: float = 0.0  # ticks that rounding has so far left out, which the next beat gets
+    stepped_at: int = -1  # tick
+    is_skipping: bool = False
+
+    # The rest is about the present beat.
     beat: int = 0
     u: float = 0.0
     elapsed: float = 0.0  # ticks of the beat's own clock
-    span: float = 0.0  # ticks; a gate's is its bound
-    carry: float = 0.0  # ticks that rounding has so far left out, owed to the next beat
+    span: float = math.inf  # ticks; a gate's is its bound
+    at_least: float = 0.0  # s
+    at_most: float | None = None  # s
+    timed_out: bool = False
+    inner_outcome: Outcome | None = None  # of the run nested in it, once that has started
     next_by_u: int = 0
     next_by_seconds: int = 0
-    conditions_left: list[int] = field(default_factory=list)
-    stepped_at: int = -1  # tick
-    skipping: bool = False
-    child: "Progress | None" = None
-    memo: dict[str, Any] = field(default_factory=dict)
+    fired: set[int] = field(default_factory=set)  # indexes the beat's cues
+    shown: tuple[float, float] | None = None  # the u and the seconds at which the acts were last played
+    act_memory: dict[str, Any] = field(default_factory=dict)  # by each act's key
 
 
-@dataclass
+@dataclass(slots=True)
 class Standing:
-    """Where one sequence is in its life cycle."""
+    """The history of one sequence, over all of its runs."""
 
-    state: str = IDLE
+    state: str = "idle"  # the beat of its newest run that is going; or else `idle`, `done`, `aborted` or `cooling_down`
     attempts: int = 0  # runs that have ended, either way
     completions: int = 0
     last_outcome: Outcome | None = None
     ended_at: float = 0.0  # game seconds
-    ready_at: float = 0.0  # game ticks; the end of the cool-down
-    carry: float = 0.0  # ticks that rounding left out of the last run, owed to a repeat
-    again_with: dict[str, str] | None = None  # the cast for a retry that has no `start_if` to wait for
 
 
-@dataclass
-class SequencerState:
+@dataclass(slots=True)
+class Clock:
     tick: int = 0
     game_ticks: float = 0.0
     is_open: bool = False  # whether tick 0 has been played
-    accumulator: float = 0.0  # ticks that `advance` has been given and not yet played
-    base_time_scale: float = 1.0
-    subject: str | None = None
-    standings: dict[str, Standing] = field(default_factory=dict)
-    active: list[Progress] = field(default_factory=list)
-    runs: list[RunRecord] = field(default_factory=list)
-    claims: list[ClaimSpan] = field(default_factory=list)
-    streams: dict[str, Random] = field(default_factory=dict)
+    accumulator: float = 0.0  # the fraction of a tick that `advance` has been given and has not played
+    base_time_scale: float = 1.0  # gameplay's own
+    time_scale: float = 1.0  # game seconds to each of the viewer's, in the present tick

@@ -1,10 +1,10 @@
-"""A scene: a game that hands us its loop, and gets play, studio, render and check for it."""
+"""A scene is a game that hands us its loop, and gets play, studio, render and check for it."""
 
 import pkgutil
 import sys
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Generic, Literal
 
 from beats.errors import SceneError, UnknownNameError, require_parameters
 from beats.records import Clip
@@ -13,6 +13,8 @@ from beats.simulation.actions import Action, declared_actions
 from beats.simulation.controls import STANDARD_CONTROLS, Controls
 from beats.simulation.presentation import Briefing, Inset, InstantReplay
 from beats.story.sequence import Sequence
+from beats.story.types import W
+from beats.takes.blending import Blend
 from beats.takes.channels import Derived
 
 Pilot = Callable[[Any, Sequencer], Controls]
@@ -23,6 +25,7 @@ PARAMETERS = {
     "late_step": ("world", "controls", "sequencer"),
     "channels": ("world",),
     "constants": ("world",),
+    "actors": ("world",),
 }
 
 
@@ -32,24 +35,26 @@ def idle(world: Any, sequencer: Sequencer) -> Controls:
 
 
 @dataclass(frozen=True, eq=False)
-class Scene:
+class Scene(Generic[W]):
     """`world(seed)` makes the state, and `step(world, controls, sequencer)` moves it on one tick.
 
     The rest is optional. `look`, `sounds`, `overlays` and `criteria` may be "module:name", imported when needed.
     """
 
     name: str
-    world: Callable[[int], Any]
-    step: Callable[[Any, Controls, Sequencer], object]
-    sequences: Collection[Sequence] = ()
-    late_step: Callable[[Any, Controls, Sequencer], object] | None = None  # after the beats have acted: for the camera
-    channels: Callable[[Any], Mapping[str, Any]] = lambda world: {}
+    world: Callable[[int], W]
+    step: Callable[[W, Controls, Sequencer[W]], object]
+    sequences: Collection[Sequence[W]] = ()
+    late_step: Callable[[W, Controls, Sequencer[W]], object] | None = None  # called after the beats have acted
+    channels: Callable[[W], Mapping[str, Any]] = lambda world: {}
     precise: Collection[str] = ()  # the channels that need float64
     derived: Collection[Derived] = ()
-    constants: Callable[[Any], Mapping[str, Any]] = lambda world: {}  # what drawing a take needs besides channels
+    constants: Callable[[W], Mapping[str, Any]] = lambda world: {}  # what drawing a take needs besides channels
     cues: Collection[str] = ()  # those that gameplay emits, so that a test can tell a silent one from a typo
     clips: Mapping[str, Clip] = field(default_factory=dict)  # the placeholders' lengths
-    pilots: Mapping[str, Pilot] = field(default_factory=dict)  # the first is the default; `idle` is always there
+    pilots: Mapping[str, Callable[[W, Sequencer[W]], Controls]] = field(
+        default_factory=dict
+    )  # the first is the default; `idle` is always there
     look: Any = None
     sounds: Any = None
     overlays: Any = None
@@ -58,6 +63,8 @@ class Scene:
     briefing: Briefing | None = None
     inset: Inset | None = None
     instant_replay: InstantReplay | None = None
+    actors: Callable[[W], Mapping[str, Any]] | None = None  # the objects that the story names
+    blends: Mapping[str, Blend] = field(default_factory=dict)  # how channels are interpolated between ticks
     file: str = field(init=False, default="")  # where it was defined
     bound_actions: Mapping[str, Action] = field(init=False, default_factory=dict)  # `actions`, each with its buttons
 
@@ -80,7 +87,7 @@ class Scene:
                 raise UnknownNameError.among(beats, "beat", first_beat)
         object.__setattr__(self, "bound_actions", declared_actions(self.actions))
         caller = sys._getframe(2)
-        while caller.f_back and caller.f_globals.get("__name__") in ("dataclasses", "copy"):  # made by replace()
+        while caller.f_back and caller.f_globals.get("__name__") in ("dataclasses", "copy", "typing"):
             caller = caller.f_back
         object.__setattr__(self, "file", caller.f_code.co_filename)
         object.__setattr__(self, "pilots", {**self.pilots, "idle": self.pilots.get("idle", idle)})

@@ -10,34 +10,37 @@ from typing import Any
 from beats.arrays import Array
 from beats.clock import RATE, whole_ticks
 from beats.errors import DirectorError, SceneError, TakeError
-from beats.records import Clip, Cue, plain
-from beats.runtime.recording import start_recording
+from beats.records import Clip, plain
+from beats.runtime.ledger import Ledger
+from beats.runtime.recording import Recording
+from beats.runtime.saving.capture import take_snapshot
+from beats.runtime.saving.restore import restore_snapshot
+from beats.runtime.saving.snapshot import Snapshot
 from beats.runtime.sequencer import Sequencer
-from beats.runtime.state import SequencerState
 from beats.simulation.controls import STANDARD_CONTROLS, Controls, control_channel
 from beats.simulation.lookup import find_scene
 from beats.simulation.scene import Pilot, Scene
 from beats.streams import whole_seed
-from beats.takes.take import Take
+from beats.takes.blending import checked_blends
+from beats.takes.recorder import Recorder
+from beats.takes.take import Log, Take
 
 LONGEST_TAKE = 6 * 3600  # s
-PATIENCE = 300  # s that a headless run waits for a first completed run
-TAIL = 4  # s that it goes on after one
+PATIENCE = 300  # s that a headless run waits for the story to end
+TAIL = 4  # s that it goes on after that
 LARGEST_SEED = 2**53 - 1  # so that every reader of JSON gets it right
 
 TickCallback = Callable[[int], object]  # told the tick, once a simulated second
 
 
 @dataclass(frozen=True)
-class Snapshot:
+class SimulationSnapshot:
     """A simulation at one tick. It can be resumed any number of times."""
 
-    seed: int
-    clips: dict[str, Clip]
     pilot_name: str
-    flown_by_pilot: bool
-    live: tuple[Any, Pilot, SequencerState]
-    cues: list[Cue]
+    live: tuple[Any, Pilot, Controls]  # the world, the autopilot and the tick's controls
+    sequencer: Snapshot
+    ledger: Ledger
     channels: Mapping[str, Array]
 
 
@@ -62,17 +65,29 @@ class Simulation:
         self._pilot_name = pilot or self.scene.default_pilot
         self._pilot = copy.deepcopy(self.scene.pilot(self._pilot_name))
         self._wire(self.scene.world(seed), seed, {**self.scene.clips, **(clips or {})})
-        self.sequencer.open()
+        log = Log(self.scene.name, seed, pilot=self._pilot_name, clips=self.sequencer.clips)
+        log.constants, log.cue_names = plain(self.scene.constants(self.world)), list(self.scene.cues)
+        log.blends = checked_blends(self.scene.blends)
+        ledger = Ledger(log)
+        for sequence in self.sequencer.sequences.values():
+            ledger.learn(sequence)
+        self._record(ledger)
+        self.sequencer.advance(0)
+        actors = [name.removesuffix(".position") for name in self.take.channel_names if name.endswith(".position")]
+        for sequence in self.scene.sequences:
+            self.sequencer._core.casting.check_early(sequence, actors)
 
     @classmethod
-    def resume(cls, scene: Scene | str, snapshot: Snapshot) -> Simulation:
-        """A new simulation that goes on from `snapshot`, with the take so far."""
-        resumed = cls.__new__(cls)
+    def resume(cls, scene: Scene | str, snapshot: SimulationSnapshot) -> Simulation:
+        """Return a new simulation that goes on from `snapshot`, with the take so far."""
+        resumed, log = cls.__new__(cls), snapshot.ledger.log
         resumed.scene, resumed._pilot_name = find_scene(scene), snapshot.pilot_name
-        world, resumed._pilot, state = copy.deepcopy(snapshot.live)
-        resumed._wire(world, snapshot.seed, snapshot.clips, (state, snapshot))
-        if not snapshot.flown_by_pilot:
-            resumed.take.log.pilot = None
+        copied: dict[int, Any] = {}
+        world, resumed._pilot, controls = copy.deepcopy(snapshot.live, copied)
+        resumed._wire(world, log.seed, log.clips)
+        resumed._controls = controls.complete(resumed._own_actions)
+        restore_snapshot(resumed.sequencer._core, snapshot.sequencer, copied)
+        resumed._record(snapshot.ledger.copy(), snapshot.channels)
         return resumed
 
     @property
@@ -105,47 +120,69 @@ class Simulation:
         return self.take
 
     def run_to_first_completion(self, progress: TickCallback | None = None) -> Take:
-        """Let the autopilot fly until `TAIL` seconds after a run completes, or for `PATIENCE` seconds."""
+        """Let the autopilot fly until `TAIL` seconds after the story is over, or for `PATIENCE` seconds.
+
+        The story is over when each sequence that starts has completed once, or has been aborted for good.
+        """
+        next_start = 0.0  # s
         for second in range(self.tick // RATE + 1, PATIENCE + 1):
             self.run_for(second + 1 / RATE, progress)
-            ends = [run.end for run in self.take.runs if run.outcome == "completed" and run.parent is None]
-            if ends:
-                return self.run_for(min(ends) / RATE + TAIL, progress)
-            if not self.sequencer.sequences and second >= TAIL:
+            if not self.sequencer.sequences and not self.take.runs and second >= TAIL:
                 break
+            if second > next_start and (end := self._end_of_story()) is not None:
+                self.run_for(end / RATE + TAIL, progress)
+                if self._end_of_story() == end and not (next_start := self._next_first_start()):
+                    break
         return self.take
 
-    def snapshot(self) -> Snapshot:
-        # Copied together, so that a run's memo still points into the copied world.
-        live = copy.deepcopy((self.world, self._pilot, self.sequencer.state))
-        log = self.take.log
-        flown_by_pilot = log.pilot is not None
-        return Snapshot(log.seed, log.clips, self._pilot_name, flown_by_pilot, live, [*log.cues], {**self.take.stored})
+    def snapshot(self) -> SimulationSnapshot:
+        copied: dict[int, Any] = {}  # shared, so that a run's memo still points into the copied world
+        live = copy.deepcopy((self.world, self._pilot, self._controls), copied)
+        state = take_snapshot(self.sequencer._core, copied)
+        return SimulationSnapshot(self._pilot_name, live, state, self._ledger.copy(), {**self.take.stored})
 
-    def _wire(
-        self, world: Any, seed: int, clips: Mapping[str, Clip], past: tuple[SequencerState, Snapshot] | None = None
-    ) -> None:
+    def _end_of_story(self) -> int | None:
+        """Return the tick of the last first completion, if no sequence is still working toward its first."""
+        runs = [run for run in self.take.runs if run.parent is None]
+        completed = {run.sequence: run.end for run in reversed(runs) if run.outcome == "completed"}
+        roster = self.sequencer._core.roster
+        pending = {run.sequence for run in runs if run.outcome == "running"}
+        pending |= {each.sequence.name for each in roster.waiting.values() if each.standing.attempts}
+        return max(completed.values()) if completed and pending <= completed.keys() else None
+
+    def _next_first_start(self) -> float:
+        """Play a copy on, and return the second at which a sequence that has not run yet starts, or else 0."""
+        waiting = {each.name for each in self.scene.sequences} - {run.sequence for run in self.take.runs}
+        if not waiting:
+            return 0
+        ahead, seen = Simulation.resume(self.scene, self.snapshot()), len(self.take.runs)
+        while ahead.tick < PATIENCE * RATE:
+            ahead.step()
+            if any(run.sequence in waiting and run.parent is None for run in ahead.take.runs[seen:]):
+                return ahead.tick / RATE
+            seen = len(ahead.take.runs)
+        return 0
+
+    def _wire(self, world: Any, seed: int, clips: Mapping[str, Clip]) -> None:
         scene = self.scene
         self.world = world
         self._own_actions = scene.own_actions
         self._controls = Controls().complete(self._own_actions)
         self._control_channels = [control_channel(name) for name in vars(self._controls)]
-        self.sequencer = Sequencer(*scene.sequences, world=world, seed=seed, clips=clips)
-        if past:
-            self.sequencer.adopt(past[0], past[1].cues)
+        actors = None if scene.actors is None else scene.actors(world)
+        self.sequencer = Sequencer(*scene.sequences, world=world, actors=actors, seed=seed, clips=clips)
+        self.sequencer._core.log.learn(scene.cues, keep=True)
         if (late_step := scene.late_step) is not None:
             self.sequencer.after_tick.append(lambda: late_step(self.world, self._controls, self.sequencer))
-        self.take = start_recording(
-            self.sequencer,
-            self._sample,
-            name=scene.name,
-            precise=(*self._control_channels, *scene.precise),  # a replay must get the very controls that were played
-            derived=scene.derived,
-            past=past[1].channels if past else None,
-        )
-        self.take.scene_file, self.take.log.pilot = scene.file, self._pilot_name
-        self.take.log.constants = plain(scene.constants(world))
-        self.take.log.cue_names = list(scene.cues)
+
+    def _record(self, ledger: Ledger, past: Mapping[str, Array] | None = None) -> None:
+        precise = (*self._control_channels, *self.scene.precise)  # a replay must get the very controls that were played
+        recorder = Recorder(precise, ledger.log.channel_spans)
+        if past:
+            recorder.continue_from(past)
+        self._ledger = ledger
+        self.take = Recording(self.sequencer, self._sample, ledger, recorder, self.scene.derived).take
+        self.take.scene_file = self.scene.file
 
     def _step_world(self) -> None:
         self.scene.step(self.world, self._controls, self.sequencer)
@@ -168,7 +205,7 @@ def record(
     clips: Mapping[str, Clip] | None = None,
     progress: TickCallback | None = None,
 ) -> Take:
-    """Simulate a scene with no window: for `seconds`, or until just after its first completed run."""
+    """Simulate a scene with no window: for `seconds`, or until just after its story is over."""
     simulation = Simulation(scene, seed, pilot=pilot, clips=clips)
     return simulation.run_to_first_completion(progress) if seconds is None else simulation.run_for(seconds, progress)
 

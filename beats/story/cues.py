@@ -3,67 +3,72 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from numbers import Real
 from operator import itemgetter
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Generic, TypeAlias
 
 from beats.errors import authoring_error
-from beats.story.lengths import Condition, require_function, require_seconds
+from beats.story.arguments import require_function, require_name, require_seconds
+from beats.story.source import Source
+from beats.story.types import Action, Condition, W
 
 if TYPE_CHECKING:
     from beats.runtime.run import Run
 
-Action = Callable[["Run"], object]
 MESSAGE_SECONDS = 2.6
+TRANSMISSION = "transmission"
+ENGINE_CUES = ("subject", "recast")  # fired by the sequencer itself
+LASTING_CUES = {TRANSMISSION}  # still heard after they fire, so they carry over a restore or a pause
 _CUES_FORM = 'cues={0.5: "horn", after(0.6): "creak", when(is_close): cue("shout", who="guard")}'
 
 
 @dataclass(slots=True)
-class CuePlan:
+class CuePlan(Generic[W]):
     """A cue that has not fired yet."""
 
     name: str
-    do: Action | None
+    do: Action[W] | None
     data: dict[str, Any]
+    source: Source = field(default_factory=Source.here, repr=False, compare=False)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)
 class After:
     seconds: float
+    source: Source = field(default_factory=Source.here, repr=False)
 
 
-@dataclass(frozen=True, eq=False)
-class When:
-    condition: Condition
+@dataclass(eq=False, slots=True)
+class When(Generic[W]):
+    condition: Condition[W]
     optional: bool
+    source: Source = field(default_factory=Source.here, repr=False)
 
 
-Cues = str | CuePlan | Iterable[str | CuePlan]
-Placed = Mapping[Any, Cues]
+Cues: TypeAlias = "str | CuePlan[W] | Iterable[str | CuePlan[W]]"
+Place: TypeAlias = "float | After | When[W]"
+Placed: TypeAlias = "Mapping[Place[W], Cues[W]]"
 
 
-def cue(name: str, /, *, do: Action | None = None, **data: Any) -> CuePlan:
-    """A cue with data, and gameplay to `do`. A value that is a function of the run is read as the cue fires.
+def cue(name: str, /, *, do: Action[W] | None = None, **data: Any) -> CuePlan[W]:
+    """Make a cue with data, and gameplay to `do`. A value that is a function of the run is read as the cue fires.
 
     cue("boom", do=break_gate, position=lambda run: run.world.gate)
     """
-    if not isinstance(name, str) or not name.isidentifier():
-        raise authoring_error(
-            f"A cue's name is one word of letters, digits and underscores, not {name!r}.", 'cue("gate_boom")'
-        )
+    require_name(name, "cue", 'cue("gate_boom")')
     if do is not None:
         require_function(do, "do=", 'cue("boom", do=break_gate)')
     return CuePlan(name, do, data)
 
 
-def transmission(key: str | Callable[[Run], str], *, video: bool | Condition = False) -> CuePlan:
-    """The cue that the media bus turns into the spoken clip `key`, with its picture if `video`."""
-    return cue("transmission", key=key, video=video)
+def transmission(key: str | Callable[[Run[W]], str], *, video: bool | Condition[W] = False) -> CuePlan[W]:
+    """Make the cue that speaks the line `key`. With `video`, its picture shows too."""
+    return cue(TRANSMISSION, key=key, video=video)
 
 
-def message(text: str | Callable[[Run], str], *, seconds: float = MESSAGE_SECONDS) -> CuePlan:
-    """The cue that the HUD turns into a line of text."""
+def message(text: str | Callable[[Run[W]], str], *, seconds: float = MESSAGE_SECONDS) -> CuePlan[W]:
+    """Make the cue that shows a line of text on the HUD."""
     return cue("message", text=text, seconds=seconds)
 
 
@@ -73,28 +78,34 @@ def after(seconds: float) -> After:
     return After(seconds)
 
 
-def when(condition: Condition, *, optional: bool = False) -> When:
+def when(condition: Condition[W], *, optional: bool = False) -> When[W]:
     """Place a cue on the first tick that `condition(run)` holds: at the beat's end at the latest, unless `optional`."""
     require_function(condition, "when()", 'cues={when(is_close): "shout"}')
     return When(condition, optional)
 
 
-def as_plans(cues: Cues) -> list[CuePlan]:
-    """One name, one cue or several, as a list."""
+def as_plans(cues: Cues[W]) -> list[CuePlan[W]]:
+    """Return one name, one cue or several as a list of cues."""
+    if isinstance(cues, CuePlan):
+        return [cues]
     many = [cues] if isinstance(cues, str) or not isinstance(cues, Iterable) else cues
     return [each if isinstance(each, CuePlan) else cue(each) for each in many]
 
 
 class CueSheet:
-    """A beat's cues, sorted once so that a tick looks only at the next one."""
+    """A beat's cues. `placed` lists them as they were written, and the other lists hold indexes into it.
 
-    def __init__(self, beat: str, placed: Placed) -> None:
-        self.by_u: list[tuple[float, CuePlan]] = []
-        self.by_seconds: list[tuple[float, CuePlan]] = []
-        self.by_condition: list[tuple[When, CuePlan]] = []
-        self.closing: list[CuePlan] = []  # at u = 1
+    Those are sorted once, so that a tick looks only at the next cue.
+    """
+
+    def __init__(self, beat: str, placed: Mapping[Any, Cues]) -> None:
         if not isinstance(placed, Mapping):
             raise authoring_error(f"The cues of beat {beat!r} must map a place to a cue.", _CUES_FORM)
+        self.placed: list[tuple[Any, CuePlan]] = []
+        self.by_u: list[tuple[float, int]] = []
+        self.by_seconds: list[tuple[float, int]] = []
+        self.by_condition: list[int] = []
+        self.closing: list[int] = []  # at u = 1
         for place, cues in placed.items():
             for plan in as_plans(cues):
                 self._add(beat, place, plan)
@@ -103,20 +114,21 @@ class CueSheet:
 
     @property
     def names(self) -> list[str]:
-        placed: list[tuple[object, CuePlan]] = [*self.by_u, *self.by_seconds, *self.by_condition]
-        return [plan.name for _, plan in placed] + [plan.name for plan in self.closing]
+        return [plan.name for _, plan in self.placed]
 
     def _add(self, beat: str, place: object, plan: CuePlan) -> None:
+        index = len(self.placed)
+        self.placed.append((place, plan))
         if isinstance(place, After):
-            self.by_seconds.append((place.seconds, plan))
+            self.by_seconds.append((place.seconds, index))
         elif isinstance(place, When):
-            self.by_condition.append((place, plan))
+            self.by_condition.append(index)
         elif not isinstance(place, float | Real):
             raise authoring_error(f"Cue {plan.name!r} of beat {beat!r} cannot be placed at {place!r}.", _CUES_FORM)
         elif 0 <= (u := float(place)) < 1:
-            self.by_u.append((u, plan))
+            self.by_u.append((u, index))
         elif u == 1:
-            self.closing.append(plan)
+            self.closing.append(index)
         else:
             raise authoring_error(
                 f"Cue {plan.name!r} of beat {beat!r} is at u = {place}, but a beat's clock runs from 0 to 1.",

@@ -1,74 +1,79 @@
-"""How long a beat lasts: fixed, elastic, gated, a clip's length, or a nested sequence's."""
+"""A beat's length is fixed, elastic, gated, that of a clip, or that of a nested sequence."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
-from numbers import Real
-from typing import TYPE_CHECKING, ClassVar, Literal
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, ClassVar, Generic, Literal, NamedTuple
 
-from beats.errors import authoring_error, require_parameters
+from beats.errors import authoring_error
 from beats.records import Kind
+from beats.story.arguments import require_function, require_seconds
+from beats.story.source import Source
+from beats.story.types import Condition, Number, W
 
 if TYPE_CHECKING:
     from beats.runtime.run import Run
     from beats.story.sequence import Sequence
 
-Condition = Callable[["Run"], object]
-Number = float | Callable[["Run"], float]
-
 forever = math.inf
 
 
 @dataclass(frozen=True)
-class Fixed:
-    kind: ClassVar[Kind] = "fixed"
+class Length(Generic[W]):
+    kind: ClassVar[Kind]
+    source: Source = field(default_factory=Source.here, init=False, repr=False, compare=False)
+
+
+@dataclass(frozen=True)
+class Fixed(Length[W]):
+    kind = "fixed"
     seconds: float
 
 
 @dataclass(frozen=True)
-class Elastic:
-    kind: ClassVar[Kind] = "elastic"
-    measure: Callable[[Run], float]
+class Elastic(Length[W]):
+    kind = "elastic"
+    measure: Callable[[Run[W]], float]
     at_least: float
     at_most: float
 
 
 @dataclass(frozen=True)
-class Gate:
-    kind: ClassVar[Kind] = "gated"
-    condition: Condition
+class Gate(Length[W]):
+    kind = "gated"
+    condition: Condition[W]
     at_least: float
-    at_most: Number
+    at_most: Number[W]
     on_timeout: Literal["continue", "abort"]
     on_skip: Literal["continue", "abort", "wait"]
 
 
 @dataclass(frozen=True)
-class ClipLength:
-    kind: ClassVar[Kind] = "clip"
+class ClipLength(Length[W]):
+    kind = "clip"
     key: str
     default: float | None
 
 
+class Option(NamedTuple):
+    """One side of a branch. With no condition it is always taken."""
+
+    condition: Condition | None
+    sequence: Sequence
+
+
 @dataclass(frozen=True)
-class Nested:
-    kind: ClassVar[Kind] = "nested"
-    condition: Condition
-    then: Sequence
-    otherwise: Sequence | None
+class Nested(Length[W]):
+    """The beat plays the first option whose condition holds. If none does, the beat ends at once."""
 
-    @property
-    def options(self) -> tuple[Sequence, ...]:
-        return (self.then,) if self.otherwise is None else (self.then, self.otherwise)
+    kind = "nested"
+    options: tuple[Option, ...]
 
 
-Length = Fixed | Elastic | Gate | ClipLength | Nested
-
-
-def elastic(measure: Callable[[Run], float], *, at_most: float | None = None, at_least: float = 0.0) -> Elastic:
-    """A length that `measure(run)` works out on entry, in seconds, held within the bounds.
+def elastic(measure: Callable[[Run[W]], float], *, at_most: float | None = None, at_least: float = 0.0) -> Elastic[W]:
+    """The beat lasts the seconds that `measure(run)` returns as it begins, held within the bounds.
 
     elastic(time_to_gate, at_most=6)  # 4.2 s if it measures 4.2; 6 s if it measures 9
     """
@@ -82,14 +87,14 @@ def elastic(measure: Callable[[Run], float], *, at_most: float | None = None, at
 
 
 def until(
-    condition: Condition,
+    condition: Condition[W],
     *,
-    at_most: Number | None = None,
+    at_most: Number[W] | None = None,
     at_least: float = 0.0,
     on_timeout: Literal["continue", "abort"] = "continue",
     on_skip: Literal["continue", "abort", "wait"] = "continue",
-) -> Gate:
-    """A gate: the beat lasts until `condition(run)` holds. `at_most` may be a function, read each tick.
+) -> Gate[W]:
+    """The beat is a gate: it lasts until `condition(run)` holds. `at_most` may be a function, read on each tick.
 
     until(gate_is_open, at_most=2.3)  # ends at 0.8 s if the gate opens then; at 2.3 s if it never does
     """
@@ -107,35 +112,23 @@ def until(
     return Gate(condition, at_least, at_most, on_timeout, on_skip)
 
 
-def clip(key: str, *, default: float | None = None) -> ClipLength:
-    """The length of the clip `key`, in the viewer's time; `default` seconds where there is no such clip."""
+def clip(key: str, *, default: float | None = None) -> ClipLength[W]:
+    """The beat lasts as long as the clip `key`, in the viewer's time, or `default` seconds if there is none."""
     if default is not None:
         require_seconds(default, "default", 'clip("order", default=4)')
     return ClipLength(key, default)
 
 
-def nested(sequence: Sequence) -> Nested:
+def nested(sequence: Sequence[W]) -> Nested[W]:
     """The beat plays `sequence` with the same cast. If either is aborted, both are."""
-    return branch(lambda run: True, sequence)
+    return Nested((Option(None, sequence),))
 
 
-def branch(condition: Condition, then: Sequence, otherwise: Sequence | None = None) -> Nested:
+def branch(condition: Condition[W], then: Sequence[W], otherwise: Sequence[W] | None = None) -> Nested[W]:
     """The beat plays `then` if `condition(run)` holds on entry; if not, `otherwise` or nothing."""
     require_function(condition, "A branch", "branch(alarm_is_up, fight, otherwise=sneak)")
-    return Nested(condition, then, otherwise)
-
-
-def require_seconds(value: object, what: str, form: str) -> None:
-    if isinstance(value, bool) or not isinstance(value, Real) or not 0 <= float(value) < math.inf:
-        raise authoring_error(f"{what} must be a number, 0 or more and finite, not {value!r}.", form)
-
-
-def require_function(value: object, what: str, form: str) -> None:
-    if not callable(value):
-        raise authoring_error(
-            f"{what} needs a function of the run, not {value!r}. Pass the function; do not call it.", form
-        )
-    require_parameters(value, what, "run")
+    fallback = () if otherwise is None else (Option(None, otherwise),)
+    return Nested((Option(condition, then), *fallback))
 
 
 def _require_bounds(at_least: float, at_most: float, form: str) -> None:

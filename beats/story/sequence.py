@@ -1,93 +1,30 @@
-"""Beats and sequences: the beat sheet, checked as it is written."""
+"""A sequence is a template: beats in order, and the rules for starting and leaving them."""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING, Generic
 
-from beats.errors import authoring_error
-from beats.story.cues import Action, Cues, CueSheet, Placed, as_plans
-from beats.story.lengths import (
-    ClipLength,
-    Condition,
-    Fixed,
-    Gate,
-    Length,
-    Nested,
-    Number,
-    require_function,
-    require_seconds,
-)
+from beats.errors import UnknownNameError, authoring_error
+from beats.story.acts import Act
+from beats.story.arguments import claim_names, require_name, require_optional_functions, require_seconds
+from beats.story.beat import Beat
+from beats.story.cues import Cues, as_plans
+from beats.story.lengths import Nested
+from beats.story.source import Source
+from beats.story.types import Cast, Condition, Number, W
 
 if TYPE_CHECKING:
     from beats.runtime.run import Run
 
-Cast = Mapping[str, str]
-RESTING_STATES = IDLE, DONE, ABORTED, COOLING_DOWN = "idle", "done", "aborted", "cooling_down"
-TIME_CLAIM = "time"
 DEEPEST_NESTING = 32
+_FORM = 'Sequence("ambush", Beat("approach", 4), Beat("blast", 1.5))'
 
 
-class Beat:
-    """One step of a story. Its clock `run.u` goes from 0 to exactly 1.
-
-    Beat("blast", 1.5, act=swing_gate, subject="gate", cues={0: "boom", 0.5: "dust"})  # boom at 0 s, dust at 0.75 s
-
-    `enter(run)` is called once, and each `act(run)` on every tick, the last time with u = 1. Lengths count game
-    time, which `time_scale` slows; with `viewer_time` they count the viewer's.
-    """
-
-    def __init__(
-        self,
-        name: str,
-        length: float | Length,
-        *,
-        enter: Action | None = None,
-        act: Action | list[Action] | tuple[Action, ...] = (),
-        subject: str | Callable[[Run], str | None] | None = None,
-        cues: Placed | None = None,
-        claims: Iterable[str] = (),
-        time_scale: Number | None = None,
-        viewer_time: bool = False,
-    ) -> None:
-        _require_name(name, "beat", 'Beat("open_gate", 1.5)')
-        if name in RESTING_STATES:
-            raise authoring_error(
-                f"{name!r} is a state of every sequence, so no beat may use it.", f'Beat("{name}_beat", ...)'
-            )
-        if not isinstance(length, Length):
-            require_seconds(length, f"The length of beat {name!r}", "1.5, elastic(...), until(...) or clip(...)")
-            length = Fixed(length)
-        self.acts: tuple[Any, ...] = tuple(act) if isinstance(act, list | tuple) else (act,)
-        _require_functions(enter=enter)
-        for each in self.acts:
-            require_function(each, "act=", "act=drive, or act=[drive, honk]")
-        if time_scale is not None and not callable(time_scale):
-            require_seconds(time_scale, "time_scale", "time_scale=0.25")
-        self.name = name
-        self.length = length
-        self.enter = enter
-        self.subject = subject
-        self.cues = CueSheet(name, {} if cues is None else cues)
-        self.claims = _claim_names(claims) + (() if time_scale is None else (TIME_CLAIM,))
-        self.time_scale = time_scale
-        self.viewer_time = viewer_time or isinstance(length, ClipLength)
-        if time_scale == 0 and not self.viewer_time:
-            raise authoring_error(f"Beat {name!r} stops the clock that it counts.", "time_scale=0, viewer_time=True")
-        if isinstance(length, Gate | Nested) and any(u > 0 for u, _ in self.cues.by_u):
-            u, plan = self.cues.by_u[-1]
-            raise authoring_error(
-                f"The end of beat {name!r} is not known in advance, so cue {plan.name!r} cannot go at u = {u}.",
-                f"cues={{after(0.5): {plan.name!r}}}, or place it at 0 or 1",
-            )
-
-    def __repr__(self) -> str:
-        return f"<Beat {self.name}>"
-
-
-class Sequence:
-    """Beats in order, and the rules for starting and leaving them.
+class Sequence(Generic[W]):
+    """Beats in order. One sequence can play for many casts at once.
 
     Sequence("ambush", Beat("approach", 4), Beat("blast", 1.5), abort_if=truck_is_hit, retry_after=8)
 
@@ -98,75 +35,91 @@ class Sequence:
     def __init__(
         self,
         name: str,
-        *beats: Beat,
-        cast: Cast | Callable[[Run], Cast] | None = None,
+        *beats: Beat[W],
+        cast: Cast | Callable[[Run[W]], Cast] | None = None,
         claims: Iterable[str] = (),
-        start_if: Condition | None = None,
-        abort_if: Condition | None = None,
-        on_abort: Cues = (),
-        retry_after: Number | None = None,
-        repeat_after: Number | None = None,
+        start_if: Condition[W] | None = None,
+        abort_if: Condition[W] | None = None,
+        on_abort: Cues[W] = (),
+        retry_after: Number[W] | None = None,
+        repeat_after: Number[W] | None = None,
     ) -> None:
-        form = 'Sequence("ambush", Beat("approach", 4), Beat("blast", 1.5))'
-        _require_name(name, "sequence", form)
-        if not beats or not all(isinstance(beat, Beat) for beat in beats):
-            raise authoring_error(f"Sequence {name!r} needs one or more beats, each as its own argument.", form)
-        for repeated, count in Counter(beat.name for beat in beats).items():
-            if count > 1:
-                raise authoring_error(
-                    f"Sequence {name!r} has {count} beats named {repeated!r}.",
-                    f'Beat("{repeated}_1", ...), Beat("{repeated}_2", ...)',
-                )
-        _require_functions(start_if=start_if, abort_if=abort_if)
+        require_name(name, "sequence", _FORM)
+        _require_beats(name, beats)
+        require_optional_functions(start_if=start_if, abort_if=abort_if)
         for option, wait in (("retry_after", retry_after), ("repeat_after", repeat_after)):
             if wait is not None and not callable(wait):
                 require_seconds(wait, option, f"{option}=8")
+
         self.name = name
         self.beats = beats
         self.cast = cast or {}
-        self.claims = _claim_names(claims)
+        self.claims = claim_names(claims)
         self.start_if = start_if
         self.abort_if = abort_if
         self.on_abort = as_plans(on_abort)
         self.retry_after = retry_after
         self.repeat_after = repeat_after
+        self.source = Source.here()
+        self._places = {beat.name: index for index, beat in enumerate(beats)}
         if not all(isinstance(inner, Sequence) for inner in self.inner()):
-            raise authoring_error(
-                f"A beat of {name!r} nests something that is not a sequence.", "nested(Sequence(...))"
-            )
+            raise authoring_error(f"A beat of {name!r} nests something that is no sequence.", "nested(Sequence(...))")
         self.depth: int = 1 + max((inner.depth for inner in self.inner()), default=0)
         if self.depth > DEEPEST_NESTING:
-            raise authoring_error(
-                f"Sequence {name!r} nests more than {DEEPEST_NESTING} deep.", "its beats one after another"
-            )
+            problem = f"Sequence {name!r} nests more than {DEEPEST_NESTING} deep."
+            raise authoring_error(problem, "its beats one after another")
 
-    def inner(self) -> Iterator[Sequence]:
-        """The sequences that this one's beats can play."""
+    def index(self, beat: str) -> int:
+        """Return the place of the beat with this name."""
+        if beat not in self._places:
+            raise UnknownNameError.among(self._places, f"beat of {self.name!r}", beat)
+        return self._places[beat]
+
+    def beat(self, name: str) -> Beat[W]:
+        return self.beats[self.index(name)]
+
+    def claims_of(self, cast: Cast, beat: Beat[W] | None = None) -> list[str]:
+        """Return what a run claims during `beat`, by default the first, with roles turned into actors."""
+        parts = (claim.partition(".") for claim in (*self.claims, *(beat or self.beats[0]).claims))
+        return [cast.get(role, role) + dot + part for role, dot, part in parts]
+
+    def inner(self) -> Iterator[Sequence[W]]:
+        """Yield the sequences that this one's beats can play."""
         for beat in self.beats:
             if isinstance(beat.length, Nested):
-                yield from beat.length.options
+                yield from (option.sequence for option in beat.length.options)
 
-    @property
+    def walk(self) -> Iterator[Sequence[W]]:
+        """Yield this sequence and every one inside it, at any depth, once each."""
+        yield self
+        yield from self._descendants
+
+    @cached_property
     def cue_names(self) -> list[str]:
-        return [name for beat in self.beats for name in beat.cues.names] + [plan.name for plan in self.on_abort]
+        names = [name for beat in self.beats for name in beat.cues.names] + [plan.name for plan in self.on_abort]
+        return list(dict.fromkeys(names))
+
+    @cached_property
+    def actor_names(self) -> dict[str, Source]:
+        """The roles and actors that its subjects and acts name, each with a place where it is written."""
+        names = {name: beat.source for beat in self.beats for name in beat.subject_names}
+        acts = (act for beat in self.beats for act in beat.acts if isinstance(act, Act))
+        return names | {name: act.source for act in acts for name in act.actor_names}
+
+    @cached_property
+    def _descendants(self) -> list[Sequence[W]]:
+        return list(dict.fromkeys(each for inner in self.inner() for each in inner.walk()))
 
     def __repr__(self) -> str:
         return f"<Sequence {self.name}: {', '.join(beat.name for beat in self.beats)}>"
 
 
-def _require_name(name: object, what: str, form: str) -> None:
-    # Names stand in times such as `collapse:0.5` and in state diagrams, so they hold no punctuation.
-    if not isinstance(name, str) or not name.isidentifier():
-        raise authoring_error(f"A {what}'s name is one word of letters, digits and underscores, not {name!r}.", form)
-
-
-def _require_functions(**options: object) -> None:
-    for option, value in options.items():
-        if value is not None:
-            require_function(value, f"{option}=", f"{option}=my_function")
-
-
-def _claim_names(claims: Iterable[str]) -> tuple[str, ...]:
-    if isinstance(claims, str):
-        raise authoring_error("claims= takes a list.", f"claims=[{claims!r}]")
-    return tuple(claims)
+def _require_beats(name: str, beats: tuple[Beat, ...]) -> None:
+    if not beats or not all(isinstance(beat, Beat) for beat in beats):
+        raise authoring_error(f"Sequence {name!r} needs one or more beats, each as its own argument.", _FORM)
+    for repeated, count in Counter(beat.name for beat in beats).items():
+        if count > 1:
+            raise authoring_error(
+                f"Sequence {name!r} has {count} beats named {repeated!r}.",
+                f'Beat("{repeated}_1", ...), Beat("{repeated}_2", ...)',
+            )

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from beats.clock import RATE
 from beats.records import TICK_OF, BeatSpan, Cue, RunRecord
+from beats.takes.blending import blend_of, interpolate
 from beats.takes.channels import GAME_TIME
 
 if TYPE_CHECKING:
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 
 
 class Playing(NamedTuple):
-    """A beat under the playhead. `u` is the share of its recorded ticks that have gone by."""
+    """A beat under the playhead. `u` is the run's own clock at that time."""
 
     run: RunRecord
     beat: BeatSpan
@@ -24,10 +25,10 @@ class Playing(NamedTuple):
 
 
 class Moment:
-    """`moment["walker1.hpr"]` is a channel's value, blended between the ticks on either side.
+    """`moment["walker1.hpr"]` is a channel's value, interpolated between the ticks on either side.
 
-    Integers and flags hold. Channels named `...hpr` turn the short way. Nothing of `NAME` is blended across
-    a change of the counter `NAME.cuts`, which marks a camera cut or a respawn.
+    Integers and flags hold their value, and channels named `...hpr` turn as rotations. Nothing of `NAME` is
+    interpolated across a change of the counter `NAME.cuts`, which marks a camera cut or a respawn.
     """
 
     def __init__(self, take: Take, tick: float) -> None:
@@ -49,7 +50,7 @@ class Moment:
         return float(self[GAME_TIME])
 
     def __contains__(self, name: str) -> bool:
-        return name in self.take
+        return self.take.exists(name, self.tick)
 
     def __getitem__(self, name: str) -> Any:
         if name not in self._values:
@@ -57,7 +58,7 @@ class Moment:
         return self._values[name]
 
     def get(self, name: str, default: Any = None) -> Any:
-        return self[name] if name in self.take else default
+        return self[name] if self.take.exists(name, self.tick) else default
 
     def recent(self, name: str, within: float, *, viewer_time: bool = False) -> list[tuple[Cue, float]]:
         """Each cue `name` of the last `within` seconds with its age, oldest first. Skipped cues are left out."""
@@ -86,18 +87,21 @@ class Moment:
             if run.start <= self.tick <= run.end:
                 span = run.beats[bisect_right(run.beats, self.tick, key=attrgetter("start")) - 1]
                 if self.tick < span.end or span.outcome == "running":
-                    u = (self.exact_tick - span.start) / max(span.end - span.start, 1)
-                    found.append(Playing(run, span, min(u, 1.0)))
+                    found.append(Playing(run, span, span.u_at(self.exact_tick)))
         return found
 
     def _sample(self, name: str) -> Any:
         rows = self.take.rows(name, self.tick, self.tick + (2 if self.fraction else 1))
         if not self.fraction or rows.dtype.kind != "f" or self._is_cut_in(name.partition(".")[0]):
             return rows[0]
-        change = rows[1] - rows[0]
-        if name.endswith("hpr"):
-            change = (change + 180) % 360 - 180
-        return rows[0] + change * self.fraction
+        log = self.take.log
+        if (name in log.channel_spans and not self.take.exists(name, self.tick + 1)) or (log.jumps and self._is_jump):
+            return rows[0]
+        return interpolate(blend_of(name, log.blends), rows[0], rows[1], self.fraction)
+
+    @cached_property
+    def _is_jump(self) -> bool:
+        return any(jump.kind == "restore" and 0 <= jump.tick - self.tick <= 1 for jump in self.take.log.jumps)
 
     def _is_cut_in(self, actor: str) -> bool:
         if actor not in self._is_cut:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -11,7 +13,8 @@ import numpy as np
 from beats.arrays import Array
 from beats.clock import RATE
 from beats.errors import SceneError, UnknownNameError
-from beats.records import ClaimSpan, Clip, Cue, RunRecord
+from beats.records import ClaimSpan, Clip, Cue, Jump, RunRecord
+from beats.takes.blending import Blend
 from beats.takes.channels import GAME_TIME, Derived
 from beats.takes.moment import Moment
 
@@ -32,6 +35,9 @@ class Log:
     constants: dict[str, Any] = field(default_factory=dict)  # the dimensions and terrain it was made with
     beat_names: dict[str, list[str]] = field(default_factory=dict)  # by sequence, reached or not
     cue_names: list[str] = field(default_factory=list)  # every cue that could have fired
+    jumps: list[Jump] = field(default_factory=list)
+    blends: dict[str, Blend] = field(default_factory=dict)  # how channels are interpolated, where it was declared
+    channel_spans: dict[str, list[tuple[int, int | None]]] = field(default_factory=dict)  # of those that came or went
 
 
 class Take:
@@ -107,6 +113,13 @@ class Take:
 
     def __contains__(self, name: str) -> bool:
         return name in self.stored or name in self.derived
+
+    def exists(self, name: str, tick: int) -> bool:
+        """Say whether the channel has a value at `tick`. One may begin and end in mid-take."""
+        if (spans := self.log.channel_spans.get(name)) is None:
+            return name in self
+        count = bisect_right(spans, tick, key=itemgetter(0))
+        return count > 0 and ((stop := spans[count - 1][1]) is None or tick < stop)
 
     def __getitem__(self, name: str) -> Array:
         """A whole channel, with the tick as first axis."""

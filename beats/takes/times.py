@@ -40,10 +40,12 @@ def beat_span(take: Take, name: str, run: int | None = None) -> BeatSpan:
 
 def _named_tick(take: Take, name: str, u: str | None, run: int | None) -> float:
     if u is not None or name in take.beat_names:
-        span, share = beat_span(take, name, run), float(u or 0)
-        if share > 1:
+        span = beat_span(take, name, run)
+        if float(u or 0) > 1:
             raise DirectorError(f"A beat's clock runs from 0 to 1, not to {u}. For seconds, write {name}+{u}.")
-        return span.start + share * (span.end - span.start)
+        if (tick := span.tick_at(float(u or 0))) is None:
+            raise DirectorError(f"Beat {name!r} got only as far as u = {span.u_at(span.end):.3g}, and never to {u}.")
+        return tick
     if name not in take.cue_names:
         raise UnknownNameError.among([*take.beat_names, *take.cue_names], "beat or cue", name)
     cues = take.cues_named(name)

@@ -90,6 +90,11 @@ class AudioOut:
         self._fed_to, self._updated_at = tick, now
         self._dry_at += len(samples) / SAMPLE_RATE
 
+    def renumber(self, ticks: int) -> None:
+        """The next take goes on from this one with no gap, but its ticks are numbered `ticks` higher."""
+        if self._fed_to is not None:
+            self._fed_to += ticks
+
     def silence(self) -> None:
         """Stop at once. The next `update` starts again from its own time."""
         if self._speaker is not None:

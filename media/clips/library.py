@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -12,8 +12,8 @@ import numpy as np
 from beats.errors import UnknownNameError
 from beats.records import Clip
 from beats.simulation.scene import Scene
+from beats.story.cues import TRANSMISSION
 from beats.story.lengths import ClipLength
-from beats.story.sequence import Sequence
 from beats.takes.take import Take
 from media.clips.bank import Bank
 from media.clips.decoded import DecodedClip
@@ -22,7 +22,7 @@ from media.clips.manifest import FONT_SUFFIXES, Entry, pop_font, read_manifest
 from media.errors import MediaError
 from media.pcm import SAMPLE_RATE
 from media.progress import Reporter, silently
-from media.sounds import TRANSMISSION, Effect, Line, Sounds
+from media.sounds import Effect, Line, Sounds
 
 READING_SPEED = 15  # characters a second
 SHORTEST_CAPTION = 1.5  # s
@@ -37,12 +37,10 @@ class Keys:
 
     @classmethod
     def of(cls, scene: Scene) -> Keys:
-        sequences = list(_with_inner(scene.sequences))
+        sequences = [inner for sequence in scene.sequences for inner in sequence.walk()]
         beats = [beat for sequence in sequences for beat in sequence.beats]
         plans = [plan for sequence in sequences for plan in sequence.on_abort]
-        for sheet in (beat.cues for beat in beats):
-            plans += [pair[1] for pairs in (sheet.by_u, sheet.by_seconds, sheet.by_condition) for pair in pairs]
-            plans += sheet.closing
+        plans += [plan for beat in beats for _, plan in beat.cues.placed]
         spoken = [plan.data.get("key") for plan in plans if plan.name == TRANSMISSION]
         timed = [beat.length.key for beat in beats if isinstance(beat.length, ClipLength)]
         lines = [*scene.clips, *timed, *(key for key in spoken if isinstance(key, str))]
@@ -173,9 +171,3 @@ def _rebound(effects: list[Effect], cue: str, footage: DecodedClip) -> list[Effe
     bound = {each.when: replace(each, sound=sound) for each in reversed(effects) if each.cue == cue}
     kept = [bound[None]] if None in bound else list(bound.values())
     return [each for each in effects if each.cue != cue] + (kept or [Effect(cue, sound)])
-
-
-def _with_inner(sequences: Collection[Sequence]) -> Iterator[Sequence]:
-    for sequence in sequences:
-        yield sequence
-        yield from _with_inner(list(sequence.inner()))

@@ -1,4 +1,4 @@
-"""The radio: which line is on air when. One speaks at a time."""
+"""The radio decides which line is on air when. One line speaks at a time."""
 
 from __future__ import annotations
 
@@ -10,14 +10,15 @@ from operator import attrgetter
 import numpy as np
 
 from beats.clock import RATE, whole_ticks
-from beats.records import Cue
+from beats.records import Cue, Jump
+from beats.story.cues import TRANSMISSION
 from beats.takes.take import Take
 from media.clips.decoded import DecodedClip
 from media.clips.library import Library
 from media.dialogue.trace import voice_trace
 from media.errors import MediaError
 from media.pcm import PER_TICK, SAMPLE_RATE, Samples, rms
-from media.sounds import TRANSMISSION, Line, Pixels
+from media.sounds import Line, Pixels
 
 DRAWN_RATE = 30  # frames a second, of a picture that is drawn and not filmed
 SYLLABLE = 0.04  # s over which a portrait's loudness is measured
@@ -34,6 +35,7 @@ class Transmission:
     cue: Cue
     line: Line
     library: Library = field(repr=False)
+    offset: int = 0  # ticks of it that were spoken before `start`, if it goes on after a pause or a restore
 
     @property
     def caption(self) -> str:
@@ -48,12 +50,17 @@ class Transmission:
         return self.library.footage(self.key)
 
     @property
+    def samples(self) -> Samples:
+        """Its sound from `start` on."""
+        return self.footage.samples[self.offset * PER_TICK :]
+
+    @property
     def has_picture(self) -> bool:
         return bool(self.cue.data.get("video") or (self.line.film_always and self.footage.frames))
 
     def waveform(self, bins: int) -> Samples:
         """The peak in each of `bins` equal parts of what was heard, from 0 to 1."""
-        heard = np.abs(self.footage.samples[: (self.end - self.start) * PER_TICK])
+        heard = np.abs(self.samples[: (self.end - self.start) * PER_TICK])
         return np.maximum.reduceat(heard, np.arange(bins) * len(heard) // max(bins, 1)).clip(0, 1)
 
 
@@ -75,7 +82,7 @@ class OnAir:
     @property
     def left(self) -> float:
         """Seconds until it ends; less than 0 while it lingers."""
-        return (self.transmission.end - self.transmission.start) / RATE - self.age
+        return (self.transmission.end - self.transmission.start + self.transmission.offset) / RATE - self.age
 
     @property
     def frame(self) -> int:
@@ -112,7 +119,7 @@ class Radio:
         self.take = take
         self.library = library
         self._aired: list[Transmission] = []
-        self._cues_seen = 0
+        self._cues_seen = self._jumps_seen = 0
 
     @property
     def transmissions(self) -> list[Transmission]:
@@ -120,10 +127,10 @@ class Radio:
         cues = self.take.cues_named(TRANSMISSION)
         while self._cues_seen < len(cues):
             cue = cues[self._cues_seen]
-            self._cut_at_skips(cue.tick)
+            self._catch_up(cue.tick)
             self._offer(cue)
             self._cues_seen += 1
-        self._cut_at_skips(self.take.ticks)
+        self._catch_up(self.take.ticks)
         return self._aired
 
     def at(self, tick: float, linger: float = 0.0) -> OnAir | None:
@@ -132,13 +139,34 @@ class Radio:
         count = bisect_right(aired, tick, key=attrgetter("start"))
         if not count or tick >= aired[count - 1].end + linger * RATE:
             return None
-        return OnAir(aired[count - 1], (tick - aired[count - 1].start) / RATE)
+        return OnAir(aired[count - 1], (tick - aired[count - 1].start + aired[count - 1].offset) / RATE)
 
     def between(self, start: float, stop: float) -> list[Transmission]:
         """The transmissions that are on air at any time from tick `start` up to `stop`."""
         aired = self.transmissions
         first = bisect_right(aired, start, key=attrgetter("end"))
         return aired[first : bisect_left(aired, stop, key=attrgetter("start"))]
+
+    def _catch_up(self, until: int) -> None:
+        jumps = self.take.log.jumps
+        while self._jumps_seen < len(jumps) and (jump := jumps[self._jumps_seen]).tick <= until:
+            self._cut_at_skips(jump.tick)
+            self._jump(jump)
+            self._jumps_seen += 1
+        self._cut_at_skips(until)
+
+    def _jump(self, jump: Jump) -> None:
+        """End what is on air, and take up the lines that the jump carries, each from where it had got to."""
+        for each in self._unfinished_at(jump.tick):
+            self._cut(each, jump.tick)
+        before, self._aired = self._aired, []
+        for cue in jump.lasting:
+            if cue.name == TRANSMISSION:
+                self._offer(cue)
+        for each in self._unfinished_at(jump.tick):
+            each.offset, each.start = max(jump.tick - each.start, 0), max(each.start, jump.tick)
+            before.append(each)
+        self._aired = before
 
     def _offer(self, cue: Cue) -> None:
         key = str(cue.data.get("key"))
@@ -176,7 +204,10 @@ class Radio:
 def _next_skip(take: Take, cue: Cue) -> int | None:
     """The tick at which the run that fired `cue` was next skipped."""
     beats = () if cue.run is None else take.runs[cue.run].beats
-    return next((span.end for span in dropwhile(lambda span: span.name != cue.beat, beats) if span.skipped), None)
+    since = [span for span in beats if span.end >= cue.tick]
+    if since and since[0].end == cue.tick:  # earlier beats may have been skipped on the cue's own tick
+        since = list(dropwhile(lambda span: span.name != cue.beat, since))
+    return next((span.end for span in since if span.skipped), None)
 
 
 def _yields(other: Transmission, line: Line, cue: Cue) -> bool:

@@ -97,7 +97,7 @@ class Mixer:
         for each in speaking:
             begins, ends = (each.start - start) * PER_TICK, (each.end - start) * PER_TICK
             if self._voices:
-                speech = each.footage.samples
+                speech = each.samples
                 _add(raw, speech[: ends - begins], begins)
                 rest = speech[ends - begins :][: len(CUT_OFF)]
                 _add(raw, rest * CUT_OFF[: len(rest)], ends)
@@ -110,7 +110,9 @@ class Mixer:
 def _ducking(speaking: list[Transmission], ticks: Array) -> Array:
     depth = np.zeros(len(ticks))
     for each in speaking:
-        began = each.start + max(each.footage.onset / PER_TICK - DUCK_IN, 0)  # a pause before the words is not ducked
+        began = each.start + max(
+            each.footage.onset / PER_TICK - each.offset - DUCK_IN, 0
+        )  # a pause before the words is not ducked
         going_in = np.minimum((np.minimum(ticks, each.end) - began) / DUCK_IN, 1)
         depth = np.maximum(depth, np.minimum(going_in, 1 - (ticks - each.end) / DUCK_OUT))
     return 1 - depth * (1 - DUCKED)

@@ -1,7 +1,7 @@
 """The cable run, beat by beat."""
 
 from beats import Beat, Run, Sequence, after, clip, cue, elastic, message, transmission, until, when
-from beats.story.cues import CuePlan
+from beats.story.cues import CuePlan, Placed
 from scenes.hoth import tuning
 from scenes.hoth.run import casting, flying, target, tow
 from scenes.hoth.run.entry import HARPOON_AT, HARPOON_FLIGHT
@@ -22,7 +22,7 @@ def hud(text: str) -> CuePlan:
     return message(lambda run: text.format(call_sign(runner_name(run))))
 
 
-def lap(n: int, line: str) -> dict[object, list[CuePlan]]:
+def lap(n: int, line: str) -> Placed:
     banked = cue("lap", n=n, position=tow.anchor, do=tow.bank_strand)
     return {when(lambda run: flying.laps_flown(run) >= n): [banked, transmission(line)]}
 

@@ -5,6 +5,7 @@ from functools import partial
 from panda3d.core import LVector3d
 
 from beats import Beat, Run, Sequence, Track, cue
+from beats.story.cues import Placed
 from director.camera import look_at
 from scenes.killcam.camera import BURST, RIDE, pull_back, ride_the_bullet
 from scenes.killcam.world import BLEND_BACK, MUZZLE, STAYS_DOWN, Drone
@@ -48,7 +49,7 @@ def bullet(run: Run) -> LVector3d:
     return run.world.bullet
 
 
-SHOT = {
+SHOT: Placed = {
     0: cue("shot", position=bullet),
     1: cue("kill", do=kill, actor=lambda run: run.subject, position=bullet),
 }

@@ -13,7 +13,7 @@ numbers = st.one_of(st.booleans(), st.integers(-99, 99), st.sampled_from([0.5, 2
 def recorded(samples, read_every=10**9):
     sequencer = Sequencer()
     take = start_recording(sequencer, lambda: samples[sequencer.tick])
-    sequencer.open()
+    sequencer.advance(0)
     for tick in range(1, len(samples)):
         sequencer.step()
         if tick % read_every == 0:
@@ -28,9 +28,7 @@ def test_a_channel_gives_back_what_it_was_given_whatever_type_it_began_as(values
     )
 
 
-@pytest.mark.parametrize(
-    ("later", "cause"), [({"y": 1}, "came or went"), ({"x": "one"}, "cannot hold"), ({"x": (1, 2)}, "cannot hold")]
-)
+@pytest.mark.parametrize(("later", "cause"), [({"x": "one"}, "cannot hold"), ({"x": (1, 2)}, "cannot hold")])
 def test_a_channel_that_changes_its_form_is_named(later, cause):
     with pytest.raises(SceneError, match=cause):
         recorded([{"x": 1}, later])

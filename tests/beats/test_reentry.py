@@ -2,7 +2,7 @@
 
 import pytest
 
-from beats import Beat, ClaimError, Sequence, Sequencer, StoryError, cue, nested, start_recording
+from beats import Beat, ClaimError, Sequence, Sequencer, cue, nested, start_recording
 
 
 @pytest.mark.parametrize("option", ["time_scale", "subject"])
@@ -45,13 +45,13 @@ def test_a_recast_moves_a_nested_runs_claims_in_the_same_step_or_not_at_all():
     inner = Sequence("inner", Beat("go", 9), claims=["wing.steering"])
     outer = Sequence("outer", Beat("nest", nested(inner)), cast={"lead": "a", "wing": "b"}, claims=["lead.steering"])
     sequencer = Sequencer()
-    run = sequencer.start(outer)
+    take, run = start_recording(sequencer), sequencer.start(outer)
     sequencer.start(Sequence("other", Beat("go", 9), claims=["c.steering"]))
     run.recast(lead="b", wing="a")
     with pytest.raises(ClaimError):
         run.recast(wing="c")
     assert run.cast == sequencer.running(inner).cast == {"lead": "b", "wing": "a"}
-    held = {span.name: span.run for span in sequencer.state.claims if span.end is None}
+    held = {span.name: span.run for span in take.claims if span.end is None}
     assert held == {"b.steering": 0, "a.steering": 1, "c.steering": 2}
 
 
@@ -65,10 +65,3 @@ def test_a_run_in_hand_follows_a_restore_or_ends_with_it():
     newer.abort()
     sequencer.advance(1)
     assert (older.outcome, newer.outcome) == ("completed", "aborted")
-
-
-def test_a_sequencer_that_is_being_recorded_refuses_to_go_back():
-    sequencer = Sequencer()
-    start_recording(sequencer)
-    with pytest.raises(StoryError, match="being recorded"):
-        sequencer.restore(sequencer.snapshot())

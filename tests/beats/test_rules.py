@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from beats import RATE, Beat, Sequence, Sequencer, after, cue, elastic, nested, until
+from beats import RATE, Beat, Sequence, Sequencer, after, cue, elastic, nested, start_recording, until
 
 
 @dataclass
@@ -34,6 +34,7 @@ class Story:
         beats = [self.beat(index, plan) for index, plan in enumerate(plans)]
         self.sequence = Sequence("story", *beats, claims=["whole"], on_abort="sorry")
         self.sequencer = Sequencer(self.sequence)
+        self.take = start_recording(self.sequencer)
         for name in ("whole", "a", "b"):
             self.sequencer.claims.watch(
                 name,
@@ -70,7 +71,7 @@ class Story:
 
     @property
     def marks(self):
-        return [each["number"] for each in self.sequencer.log.cues if each.name == "mark"]
+        return [each["number"] for each in self.take.cues if each.name == "mark"]
 
     def assert_all_given_back(self):
         assert not list(self.sequencer.claims)
@@ -80,10 +81,10 @@ class Story:
 
     def assert_aborted_after(self, number):
         assert self.marks == list(range(number + 1))
-        assert [each.name for each in self.sequencer.log.cues].count("sorry") == 1
-        assert self.sequencer.log.cues[-1].name == "sorry"
+        assert [each.name for each in self.take.cues].count("sorry") == 1
+        assert self.take.cues[-1].name == "sorry"
         assert self.sequencer.standing("story").state == "aborted"
-        assert all(run.outcome != "running" for run in self.sequencer.state.runs)
+        assert all(run.outcome != "running" for run in self.take.runs)
         self.assert_all_given_back()
 
 
@@ -94,21 +95,21 @@ def test_each_clock_runs_forward_to_exactly_one(plans, frames):
     for clock in story.clocks.values():
         assert clock == sorted(clock) and clock[0] >= 0
         assert clock[-1] == 1 and 1 not in clock[:-1]
-    assert all(one.end == other.start for one, other in pairwise(story.run.progress.record.beats))
+    assert all(one.end == other.start for one, other in pairwise(story.take.runs[0].beats))
 
 
 @given(plans, frames)
 def test_cues_fire_once_in_order_on_the_same_ticks_at_any_frame_rate(plans, frames):
     story, steady = Story(plans).play(frames), Story(plans).play([1 / RATE])
     assert story.marks == list(range(story.count))
-    assert story.sequencer.log.cues == steady.sequencer.log.cues
+    assert story.take.cues == steady.take.cues
     story.assert_all_given_back()
 
 
 @given(st.lists(seconds, min_size=1, max_size=40))
 def test_rounding_never_adds_up(lengths):
     story = Story([Plan("fixed", length, [], "a") for length in lengths]).play([5])
-    for count, span in enumerate(story.run.progress.record.beats, 1):
+    for count, span in enumerate(story.take.runs[0].beats, 1):
         assert abs(span.end - sum(lengths[:count]) * RATE) <= 0.5 + 1e-6
 
 
@@ -135,7 +136,7 @@ def test_an_exception_in_any_cue_aborts_and_is_raised(plans, frames):
 
 @given(plans)
 def test_an_abort_from_outside_works_in_every_beat(plans):
-    for span in Story(plans).play([5]).run.progress.record.beats:
+    for span in Story(plans).play([5]).take.runs[0].beats:
         if span.end > span.start:
             story = Story(plans)
             run = story.sequencer.start(story.sequence)
@@ -157,21 +158,5 @@ def test_a_skip_ends_every_beat_at_once_and_marks_the_cues_left(plans, when):
     assert run.outcome == "completed"
     assert all(clock[-1] == 1 for clock in story.clocks.values()) and len(story.clocks) == len(plans)
     assert story.marks == list(range(story.count))
-    assert [each.skipped for each in story.sequencer.log.cues] == [number >= fired for number in story.marks]
+    assert [each.skipped for each in story.take.cues] == [number >= fired for number in story.marks]
     story.assert_all_given_back()
-
-
-@given(plans, frames, st.floats(0, 3))
-def test_a_snapshot_has_the_same_future_and_restoring_fires_nothing(plans, frames, when):
-    story, heard = Story(plans), []
-    story.sequencer.start(story.sequence)
-    story.sequencer.advance(when)
-    snapshot = story.sequencer.snapshot()
-    story.finish(frames)
-    straight = list(story.sequencer.log.cues), story.sequencer.state.runs, story.sequencer.state.claims
-    story.sequencer.on_any(heard.append)
-    story.sequencer.restore(snapshot)
-    assert not heard
-    story.finish(frames)
-    assert (story.sequencer.log.cues, story.sequencer.state.runs, story.sequencer.state.claims) == straight
-    assert heard == straight[0][len(snapshot[1]) :]

@@ -4,15 +4,25 @@ from types import SimpleNamespace
 import pytest
 
 import beats
-from beats import Beat, Clip, Sequence, Sequencer, branch, clip, cue, elastic, forever, nested, until, when
+from beats import Beat, Clip, Sequence, branch, clip, cue, elastic, forever, nested, until, when
+
+
+class Sequencer(beats.Sequencer):
+    def __init__(self, *sequences, **options):
+        super().__init__(*sequences, **options)
+        self.take = beats.start_recording(self)
+
+
+def spans(run):
+    return run.sequencer.take.runs[run.id].beats
 
 
 def lengths(run):
-    return [span.end - span.start for span in run.progress.record.beats]
+    return [span.end - span.start for span in spans(run)]
 
 
 def names(sequencer):
-    return [each.name for each in sequencer.log.cues]
+    return [each.name for each in sequencer.take.cues]
 
 
 def played(*story, seconds=10, **options):
@@ -34,7 +44,7 @@ def test_each_kind_of_length():
         clips={"line": Clip(1.5)},
     )
     assert lengths(run) == [30, 60, 120, 15, 30, 60, 90]
-    assert [span.name for span in run.progress.record.beats if span.timed_out] == ["shut"]
+    assert [span.name for span in spans(run) if span.timed_out] == ["shut"]
 
 
 def test_a_gate_may_abort_on_time_out_or_wait_forever():
@@ -53,7 +63,7 @@ def test_a_gate_states_what_a_skip_does(on_skip, outcome):
 def test_a_conditional_cue_fires_by_the_end_unless_it_is_optional():
     never = lambda run: False  # noqa: E731
     cues = {when(lambda run: run.u >= 0.5): "half", when(never): "late", when(never, optional=True): "missed"}
-    log = played(Beat("only", 1, cues=cues)).sequencer.log
+    log = played(Beat("only", 1, cues=cues)).sequencer.take
     assert [(each.name, each.tick) for each in log.cues] == [("half", 30), ("late", 60)]
 
 
@@ -80,7 +90,7 @@ def test_an_abort_cools_down_and_tries_again_with_the_same_cast():
         sequencer.advance(0.9)
         states.append(sequencer.standing(story).state)
     assert states == ["cooling_down", "cooling_down", "go", "done"]
-    assert [(run.outcome, run.start, run.cast) for run in sequencer.state.runs] == [
+    assert [(run.outcome, run.start, run.cast) for run in sequencer.take.runs] == [
         ("aborted", 0, {"hero": "ann"}),
         ("completed", 121, {"hero": "ann"}),
     ]
@@ -101,7 +111,7 @@ def test_a_recast_moves_claims_and_subject_in_one_step():
     run.recast(hero="bob")
     sequencer.step()
     assert (list(sequencer.claims), sequencer.subject) == (["bob.legs"], "bob")
-    assert [(span.name, span.start, span.end) for span in sequencer.state.claims] == [
+    assert [(span.name, span.start, span.end) for span in sequencer.take.claims] == [
         ("ann.legs", 0, 60),
         ("bob.legs", 60, None),
     ]
@@ -116,7 +126,7 @@ def test_a_claim_has_one_owner_and_a_waiting_sequence_takes_it_next():
     with pytest.raises(beats.ClaimError, match="'second' claims 'door', which 'first' holds"):
         sequencer.start(second)
     sequencer.advance(3)
-    assert [(run.sequence, run.start) for run in sequencer.state.runs] == [("first", 0), ("second", 60)]
+    assert [(run.sequence, run.start) for run in sequencer.take.runs] == [("first", 0), ("second", 60)]
 
 
 def test_one_runs_exception_costs_another_no_tick():

@@ -24,8 +24,8 @@ from beats import (
     load_take,
     save_take,
     start_recording,
-    takefile,
 )
+from beats.takes import file as takefile
 from beats.files import atomic_write
 from beats.takes.listing import describe
 

@@ -1,13 +1,11 @@
-"""Easings: each maps the share of a move's time that has gone, 0 to 1, to the share of its way."""
+"""An easing maps the fraction of a move's time that has passed to the fraction of its distance."""
 
 from collections.abc import Callable
+from typing import Any
 
-import numpy as np
-
-from beats.arrays import Array
 from beats.errors import UnknownNameError
 
-Easing = Callable[[Array], Array]
+Easing = Callable[[Any], Any]  # ours take a number or an array; an author's is always given an array
 Ease = str | Easing
 OVERSHOOT = 1.70158  # goes a tenth past the key
 
@@ -17,7 +15,7 @@ EASINGS: dict[str, Easing] = {
     "out": lambda s: s * (1.5 - 0.5 * s * s),
     "in_out": lambda s: s * s * (3 - 2 * s),
     "overshoot": lambda s: s + s * (1 - s) * (2 - s + OVERSHOOT * (1 - s)),
-    "hold": np.zeros_like,
+    "hold": lambda s: s * 0,
 }
 
 

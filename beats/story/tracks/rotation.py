@@ -1,9 +1,12 @@
-"""Turning from one attitude to the next about a single axis, the short way."""
+"""A rotation track turns from one attitude to the next about a single axis, the short way."""
+
+import math
 
 import numpy as np
 
 from beats.arrays import Array
 from beats.errors import authoring_error
+from beats.rotations import angles_of, arc_between, quaternion_of
 from beats.story.tracks.track import Track
 
 
@@ -15,33 +18,20 @@ class Rotation(Track):
 
     def _fit(self, times: Array, values: Array, following: Array) -> Array:
         """Each move is an arc of a great circle: its first quaternion, the one a quarter-circle on, and its angle."""
-        if self._value_shape[-1:] != (3,):
-            raise authoring_error(
-                "A rotation's values are heading, pitch and roll.", "Rotation({0: (0, 0, 0), 1: (90, 0, 0)})"
-            )
-        start = _quaternion(values.reshape(len(times), -1, 3))
-        cosine = (start * start[following]).sum(axis=-1, keepdims=True)
-        across = (start[following] - start * cosine) * np.where(cosine < 0, -1, 1)
-        sine = np.linalg.norm(across, axis=-1, keepdims=True)
-        angle = np.broadcast_to(np.arctan2(sine, np.abs(cosine)), start.shape)
-        return np.array([start, across / np.where(sine > 0, sine, 1), angle])
+        if self.value_shape[-1:] != (3,):
+            problem = "A rotation's values are heading, pitch and roll."
+            raise authoring_error(problem, "Rotation({0: (0, 0, 0), 1: (90, 0, 0)})")
+        start = quaternion_of(values.reshape(len(times), -1, 3))
+        across, angle = arc_between(start, start[following])
+        return np.array([start, across, np.broadcast_to(angle, start.shape)])
 
-    def _blend(self, terms: Array, share: Array) -> Array:
-        start, across, angle = terms
-        turned = angle * share[..., None]
-        return _hpr(start * np.cos(turned) + across * np.sin(turned))
+    def _interpolate(self, terms: Array, t: Array) -> Array:
+        start, across, angle = terms.transpose(0, 3, 1, 2)
+        turned = angle[0] * t
+        a, b, c, d = start * np.cos(turned) + across * np.sin(turned)
+        return np.stack(angles_of(a, b, c, d), axis=-1)
 
-
-def _quaternion(hpr: Array) -> Array:
-    """As (w + x, z + y, w − x, z − y) / √2. That is as good for blending, and its angles can be read even at a pole."""
-    heading, pitch, roll = np.moveaxis(np.radians(hpr) / 2, -1, 0)
-    up, down = np.sin(pitch + np.pi / 4), np.cos(pitch + np.pi / 4)
-    plus, minus = heading + roll, heading - roll
-    return np.stack([up * np.cos(plus), up * np.sin(plus), down * np.cos(minus), down * np.sin(minus)], axis=-1)
-
-
-def _hpr(quaternion: Array) -> Array:
-    a, b, c, d = np.moveaxis(quaternion, -1, 0)
-    plus, minus = np.arctan2(b, a), np.arctan2(d, c)
-    pitch = 2 * np.arctan2(np.hypot(a, b), np.hypot(c, d)) - np.pi / 2
-    return (np.degrees(np.stack([plus + minus, pitch, plus - minus], axis=-1)) + 180) % 360 - 180
+    def _interpolate_one(self, terms: list[list[float]], t: float) -> list[float]:
+        (a, b, c, d), (e, f, g, h), angle = terms
+        cos, sin = math.cos(angle[0] * t), math.sin(angle[0] * t)
+        return angles_of(a * cos + e * sin, b * cos + f * sin, c * cos + g * sin, d * cos + h * sin, math)

@@ -1,4 +1,4 @@
-"""A smooth curve through keys."""
+"""A spline is a smooth curve through keys."""
 
 from collections.abc import Sequence
 from typing import Literal
@@ -13,11 +13,12 @@ RESTS = {"linear": (False, False), "in": (True, False), "out": (False, True), "i
 
 
 class Spline(Track):
-    """Passes each key at its time with no jump in velocity (a Catmull-Rom spline).
+    """The curve passes each key at its time with no jump in velocity (a Catmull-Rom spline).
 
     Spline({0: far, 0.6: over_the_pad, 1: pad}, ease="out")  # comes to rest on the pad
 
-    `ease` says at which ends it is at rest. A `loop` whose last value is its first is smooth across the join.
+    It rests between two equal keys, and `ease` says at which ends it is at rest. A `loop` whose last value is its
+    first is smooth across the join.
     """
 
     def __init__(
@@ -33,6 +34,7 @@ class Spline(Track):
             )
         self._rests = RESTS[ease]
         super().__init__(keys, loop=loop)
+        self.ease = ease
 
     def _fit(self, times: Array, values: Array, following: Array) -> Array:
         is_last = following == np.arange(len(times))
@@ -46,5 +48,7 @@ class Spline(Track):
                 both[ends[0]] = both[ends[1]] = both[ends[0]] + both[ends[1]]
         velocity = both_ways / np.where(both_seconds > 0, both_seconds, 1)
         velocity[(is_first & self._rests[0]) | (is_last & self._rests[1])] = 0
+        is_waiting = ~way.any(axis=1) & ~is_last
+        velocity[is_waiting] = velocity[following[is_waiting]] = 0
         leaving, arriving = velocity * seconds, velocity[following] * seconds
         return np.array([values, leaving, 3 * way - 2 * leaving - arriving, leaving + arriving - 2 * way])

@@ -1,0 +1,37 @@
+"""Checks on the arguments of story objects. Each error shows the right form."""
+
+import math
+from collections.abc import Iterable
+from numbers import Real
+
+from beats.errors import authoring_error, require_parameters
+
+
+def require_seconds(value: object, what: str, form: str) -> None:
+    if isinstance(value, bool) or not isinstance(value, float | Real) or not 0 <= float(value) < math.inf:
+        raise authoring_error(f"{what} must be a number, 0 or more and finite, not {value!r}.", form)
+
+
+def require_function(value: object, what: str, form: str) -> None:
+    if not callable(value):
+        problem = f"{what} needs a function of the run, not {value!r}. Pass the function; do not call it."
+        raise authoring_error(problem, form)
+    require_parameters(value, what, "run")
+
+
+def require_optional_functions(**options: object) -> None:
+    for option, value in options.items():
+        if value is not None:
+            require_function(value, f"{option}=", f"{option}=my_function")
+
+
+def require_name(name: object, what: str, form: str) -> None:
+    # Names stand in times such as `collapse:0.5` and in state diagrams, so they hold no punctuation.
+    if not isinstance(name, str) or not name.isidentifier():
+        raise authoring_error(f"A {what}'s name is one word of letters, digits and underscores, not {name!r}.", form)
+
+
+def claim_names(claims: Iterable[str]) -> tuple[str, ...]:
+    if isinstance(claims, str):
+        raise authoring_error("claims= takes a list.", f"claims=[{claims!r}]")
+    return tuple(claims)

@@ -1,0 +1,160 @@
+"""`animate` plays tracks on a beat's clock. It knows its targets only by the methods that it calls."""
+
+from __future__ import annotations
+
+import copy
+import math
+from collections import deque
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Any, NamedTuple, overload
+
+import numpy as np
+
+from beats.arrays import Array
+from beats.calls import call_each
+from beats.errors import UnknownNameError, authoring_error
+from beats.story.acts import Act
+from beats.story.tracks.track import Track
+from beats.story.types import W
+
+if TYPE_CHECKING:
+    from beats.runtime.run import Run
+
+FORM = "animate(ship, pos=Track({0: here, 1: there}))"
+
+
+class SavedKeys(NamedTuple):
+    """All that a save file can hold of a track whose easing or kind is the author's own code."""
+
+    keys: Any
+
+
+class Animate(Act[W]):
+    def __init__(self, target: Any, tracks: dict[str, Track | Callable[[Run[W]], Track]], in_seconds: bool) -> None:
+        if not tracks or not all(isinstance(track, Track) or callable(track) for track in tracks.values()):
+            raise authoring_error("animate() takes tracks, each named for what it sets.", FORM)
+        super().__init__(target)
+        self.tracks = tracks
+        self.in_seconds = in_seconds
+
+    @property
+    def label(self) -> str:
+        return " ".join([super().label, *self.tracks])
+
+    def prepare(self, run: Run[W]) -> dict[str, Track]:
+        return {name: _made(make, run) for name, make in self.tracks.items() if not isinstance(make, Track)}
+
+    def track(self, name: str, run: Run[W], memory: dict[str, Any]) -> Track:
+        """Return the track that sets `name` in this run."""
+        given = self.tracks[name]
+        if isinstance(given, Track):
+            return given
+        if not isinstance(saved := memory.get(name), Track):
+            with run._playhead.core.streams_held():  # straight play asked only once
+                fresh = memory[name] = _made(given, run)
+            if saved is not None:
+                memory[name] = type(fresh)(saved.keys, ease=fresh.ease, loop=fresh.loop)
+        return memory[name]
+
+    def time(self, track: Track, u: float, seconds: float) -> float:
+        return (track.end if seconds == math.inf else seconds) if self.in_seconds else u
+
+    def show(self, run: Run[W], memory: Any, u: float, seconds: float) -> None:
+        if (target := self.resolve(run)) is None:
+            return
+        for name in self.tracks:
+            track = self.track(name, run, memory)
+            try:
+                assign = assign_rows if isinstance(target, list | tuple) else _assign
+                assign(target, name, track, self.time(track, u, seconds))
+            except TypeError as error:
+                problem = f"set_{name} does not take values of shape {np.shape(track.at(0))}: {error}"
+                raise authoring_error(problem, FORM) from error
+
+    def save_pose(self, run: Run[W], memory: Any, u: float, seconds: float) -> Callable[[], object]:
+        """Read the target itself, since other code may have moved it after the track did."""
+        target = self.resolve(run)
+        targets = target if isinstance(target, list | tuple) else [target]
+        present = [each for each in targets if each is not None and (each or not hasattr(each, "is_empty"))]
+        restorers = [_restorer(each, name) for each in present for name in self.tracks]
+        if None in restorers:
+            return super().save_pose(run, memory, u, seconds)
+        return partial(call_each, restorers)
+
+
+@overload
+def animate(
+    target: Callable[[Run[W]], object], /, *, in_seconds: bool = False, **tracks: Track | Callable[[Run[W]], Track]
+) -> Animate[W]: ...
+@overload
+def animate(
+    target: object, /, *, in_seconds: bool = False, **tracks: Track | Callable[[Run[W]], Track]
+) -> Animate[W]: ...
+def animate(target: Any, /, *, in_seconds: bool = False, **tracks: Track | Callable[[Run[W]], Track]) -> Animate[W]:
+    """Make an act that gives `target` each track's value, by its `set_NAME` method or else as its attribute NAME.
+
+    Beat("land", 3, act=animate("ship", pos=descent, hpr=flare))  # the keys' times are u, unless `in_seconds`
+
+    A list of targets takes a row each. A target that is a function of the run is asked on every tick, and a track
+    that is one is asked as the beat begins. A target that is None or a removed `NodePath` is passed over.
+    """
+    return Animate(target, tracks, in_seconds)
+
+
+def assign_rows(targets: Sequence[Any], name: str, track: Track, time: float) -> None:
+    rows = np.asarray(track.at(time))
+    if rows.shape[:1] != (len(targets),):
+        problem = f"{len(targets)} targets were given values of shape {rows.shape}."
+        raise authoring_error(problem, "Track([keys, keys, ...])")
+    set_each(targets, f"set_{name}", [rows])
+
+
+def set_each(targets: Sequence[Any], method: str, values: list[Array]) -> None:
+    """Call each target's `method` with its row of each of `values`, as separate numbers."""
+    if not all(targets):  # None and a removed NodePath are false
+        is_present = list(map(bool, targets))
+        targets, values = list(filter(None, targets)), [rows[is_present] for rows in values]
+    if not targets:
+        return
+    if (setter := getattr(type(targets[0]), method, None)) is None:
+        raise authoring_error(f"The targets in a list need a method {method}.", "animate(node_paths, pos=crowd)")
+    columns = [column.data for rows in values for column in rows.reshape(len(targets), -1).T]
+    deque(map(setter, targets, *columns), maxlen=0)  # a loop that stays in C
+
+
+def _made(make: Callable[[Run[W]], Track], run: Run[W]) -> Track:
+    if not isinstance(track := make(run), Track):
+        raise authoring_error(f"A function given to animate() returned {track!r}, not a track.", FORM)
+    return track
+
+
+def _assign(target: Any, name: str, track: Track, time: float) -> None:
+    setter = getattr(target, f"set_{name}", None)
+    if setter is None and not hasattr(target, name):
+        known = (each.removeprefix("set_") for each in dir(target) if not each.startswith("_"))
+        raise UnknownNameError.among(known, f"setter or attribute of a {type(target).__name__}", name)
+    value: Any
+    if track.is_crowd or len(track.value_shape) > 1:
+        value = track.at(time)
+        value = tuple(value.tolist()) if setter and value.ndim == 1 else value
+    elif track.value_shape:
+        value = (tuple if setter else np.array)(track.numbers_at(time))  # Panda3D takes a tuple for any vector
+    else:
+        (value,) = track.numbers_at(time)
+    if setter is None:
+        setattr(target, name, value)
+    else:
+        setter(value)
+
+
+def _restorer(target: Any, name: str) -> Any:
+    """Return a function that sets `name` back to its present value, or None if that cannot be read."""
+    setter = getattr(target, f"set_{name}", None)
+    if setter is None:
+        return partial(setattr, target, name, getattr(target, name))
+    getter = getattr(target, f"get_{name}", None)
+    if getter is None:
+        return None
+    value = copy.copy(getter())
+    return (lambda: target and setter(value)) if hasattr(target, "is_empty") else partial(setter, value)
