@@ -25,8 +25,8 @@ from beats import (
     save_take,
     start_recording,
 )
-from beats.takes import file as takefile
 from beats.files import atomic_write
+from beats.takes import file as takefile
 from beats.takes.listing import describe
 
 # Never record this file again: it stands for the takes that users have saved.
