@@ -45,7 +45,7 @@ class Criterion:
         except ExpectationError as error:
             return Verdict(self.name, "failed", str(error), error.tick, tightest(measurements))
         if self.statistic is not None:
-            return self.judge_samples([float(result) for result in results])
+            return self.judge_samples([float(result) for result in results if result is not None])
         return Verdict(self.name, "passed" if measurements else "not applicable", measurements=tightest(measurements))
 
     def judge_samples(self, samples: list[float]) -> Verdict:
@@ -95,7 +95,10 @@ class Criteria:
         return self._adder("completed", pilots, (statistics.fmean, Measurement("the share", 0.0, share, math.inf)))
 
     def in_the_median_run(self, low: float, high: float, unit: str = "") -> Callable[[Check], Check]:
-        """The median of what the function returns, over a sweep's completed runs, lies from `low` to `high`."""
+        """The median of what the function returns, over a sweep's completed runs, lies from `low` to `high`.
+
+        The function returns None for a run that has nothing to measure.
+        """
         return self._adder("completed", None, (statistics.median, Measurement("the median", 0.0, low, high, unit)))
 
     def rare_path(self, count: Callable[[Take], int]) -> Callable[[Take], int]:

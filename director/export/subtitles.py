@@ -16,10 +16,14 @@ _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]"
 
 def write_subtitles(path: Path, transmissions: Iterable[Transmission], start: float, stop: float) -> None:
     """Those on air from tick `start` up to `stop`, timed from `start`, as a film of the same ticks needs them."""
-    heard = [each for each in transmissions if _as_text(each.caption) and each.start < stop and each.end > start]
+    heard = [
+        each
+        for each in transmissions
+        if _as_text(each.caption) and max(each.caption_start, start) < min(each.end, stop)
+    ]
     entries = []
     for number, each in enumerate(heard, 1):
-        shown, hidden = max(each.start, start) - start, min(each.end, stop) - start
+        shown, hidden = max(each.caption_start, start) - start, min(each.end, stop) - start
         entries.append(f"{number}\n{_stamp(shown)} --> {_stamp(hidden)}\n{_words(each)}\n\n")
     with atomic_write(path) as scratch:
         scratch.write_text("".join(entries), encoding="utf-8")

@@ -20,6 +20,7 @@ from media.errors import MediaError
 from media.pcm import PER_TICK, SAMPLE_RATE, Samples, rms
 from media.sounds import Line, Pixels
 
+CAPTION_LEAD = 8  # ticks by which a caption may precede its first word
 DRAWN_RATE = 30  # frames a second, of a picture that is drawn and not filmed
 SYLLABLE = 0.04  # s over which a portrait's loudness is measured
 SHOUT = 0.25  # the RMS that opens a portrait's mouth wide
@@ -55,6 +56,13 @@ class Transmission:
         return self.footage.samples[self.offset * PER_TICK :]
 
     @property
+    def caption_start(self) -> int:
+        """The tick of the first word, so that a pause at the head of a clip does not give the words away."""
+        footage = self.footage
+        pause = footage.onset // PER_TICK if footage.onset < len(footage.samples) else 0
+        return self.start + max(pause - self.offset - CAPTION_LEAD, 0)
+
+    @property
     def has_picture(self) -> bool:
         return bool(self.cue.data.get("video") or (self.line.film_always and self.footage.frames))
 
@@ -73,7 +81,9 @@ class OnAir:
 
     @property
     def caption(self) -> str:
-        return self.transmission.caption
+        """The words, from when they begin to be spoken."""
+        transmission = self.transmission
+        return transmission.caption if transmission.start + self.age * RATE + 1e-6 >= transmission.caption_start else ""
 
     @property
     def speaker(self) -> str:

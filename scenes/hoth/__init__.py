@@ -1,10 +1,10 @@
 """The Battle of Hoth: the player flies as Luke while Rogue 3 trips a walker with a tow cable."""
 
-from beats import Briefing, Inset, InstantReplay, Scene
+from beats import Action, Briefing, Inset, InstantReplay, Scene
 from scenes.hoth import channels
-from scenes.hoth.battle import view
-from scenes.hoth.battle.step import GAMEPLAY_CUES, step
-from scenes.hoth.battle.world import World, draw_up
+from scenes.hoth.battle.start import draw_up
+from scenes.hoth.battle.step import GAMEPLAY_CUES, late_step, step
+from scenes.hoth.battle.world import World
 from scenes.hoth.cinematic import CINEMATIC
 from scenes.hoth.pilots import PILOTS
 from scenes.hoth.run.feasibility import require_flyable
@@ -21,7 +21,7 @@ scene = Scene(
     "hoth",
     world=new_game,
     step=step,
-    late_step=view.place,
+    late_step=late_step,
     sequences=[cable_run],
     channels=channels.sample,
     precise=channels.PRECISE,
@@ -29,7 +29,14 @@ scene = Scene(
     constants=lambda world: world.setting.as_constants(),
     cues=GAMEPLAY_CUES,
     clips=CLIPS,
-    actions={"stick": "Steer", "look": "Look", "fire": "Fire", "boost": "Boost", "brake": "Brake"},
+    actions={
+        "stick": "Steer",
+        "look": "Look",
+        "fire": "Fire",
+        "boost": "Boost",
+        "brake": "Brake",
+        "watch": Action("Watch the action", keys="e", pad="face_x"),
+    },
     pilots=PILOTS,
     briefing=Briefing("THE BATTLE OF HOTH", "Cover Rogue Group while they bring the walkers down."),
     inset=Inset("cinematic", label="WINGMAN'S FEED"),

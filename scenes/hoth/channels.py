@@ -10,6 +10,7 @@ from actors.geometry import Array
 from actors.walker.cable import cable_points, strand_points
 from actors.walker.skeleton import Skeleton, skeleton
 from beats import TICK, Derived, Take
+from beats.simulation.presentation import INSET_CHANNEL
 from scenes.hoth.battle.world import World
 from scenes.hoth.setting import CRAFT, WALKERS, Setting
 
@@ -19,6 +20,7 @@ _NAMES = (
     *(f"cable.{part}" for part in ("walker", "tail", "strands", "shot", "slack", "drop", "cuts")),
     *(f"camera.{part}" for part in ("position", "hpr", "fov", "focus", "pivot", "bias", "cuts")),
     "player.boost",
+    INSET_CHANNEL,
 )
 ROWS_A_FRAME = 2
 SNAPS_IN, SHUDDERS_FOR = 0.1, 0.9  # s
@@ -41,6 +43,7 @@ def sample(world: World) -> dict[str, Any]:
     cabled = 0 if world.cabled is None else WALKERS.index(world.cabled.name) + 1
     values += cabled, cable.tail, world.strands, cable.shot, cable.slack, cable.drop, world.cable_cuts
     values += *world.view, player.flight.position, world.director.bias.degrees, player.cuts, player.boost
+    values.append(world.inset_left > 0)
     return dict(zip(_NAMES, values, strict=True))
 
 

@@ -38,7 +38,7 @@ cable_run = Sequence(
          cues={when(flying.is_committed): [cue("callout", actor=runner_name),
                                            cue("marker", actor=runner_name,
                                                size=lambda run: run.world.setting.speeder.length),
-                                           hud("{} HAS THE CABLE"),
+                                           hud("{} HAS THE CABLE"), cue("prompt", action="watch"),
                                            transmission(flying.answer_key)]}),
 
     Beat("thread", elastic(flying.time_to_lap_one, at_least=tuning.SHORTEST_THREAD, at_most=tuning.LONGEST_THREAD),

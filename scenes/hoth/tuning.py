@@ -24,9 +24,10 @@ LONGEST_BIND = 2.3  # This bound grows if the walker slows down.
 FAILED_STRIDE = 0.7
 SNAG_AT = 0.2  # The swing stops dead this long into the failed stride.
 COLLAPSE = 1.5
-KILL_SHOT = 3.4
+KILL_SHOT = 3.5
 SETTLING = 2.0  # The hull comes to rest this long into the kill shot.
-STRAFE_AT = 2.5  # The runner opens fire this long into the kill shot.
+STRAFE_AT = 2.4  # The runner opens fire this long into the kill shot.
+BURST = 0.8  # Its fire takes this long to walk up the hull to the neck.
 
 # Beats 2 to 8 together: the bounds for any run, and for the median run. Only the criteria read these.
 SHORTEST_RUN = 24.0
@@ -36,6 +37,7 @@ LONGEST_MEDIAN_RUN = 30.0
 
 # The gap from the end of one run to the start of the next.
 SHORTEST_GAP = 80.0
+USUAL_GAP = 91.0  # A player who stays near the walkers waits about this long.
 LONGEST_GAP = 110.0
 GAP_AFTER_ABORT = 8.0
 

@@ -7,7 +7,7 @@ from actors.projectiles import Bolt, trace
 from beats import Sequencer
 from scenes.hoth.battle import damage
 from scenes.hoth.battle.world import Craft, World
-from scenes.hoth.setting import WALKERS, WINGMEN, CraftState
+from scenes.hoth.setting import PLAYER, WALKERS, WINGMEN, CraftState
 
 REACH = 520.0  # m that a bolt flies if it meets nothing
 BLASTER_SPEED = 330.0  # m/s
@@ -17,11 +17,13 @@ SURFACES: dict[str | None, str] = {"ground": "snow", "obstacle": "armour"}  # as
 CANNON_SPREAD = 1.3  # m from a speeder's centre line
 
 
-def fire(world: World, sequencer: Sequencer, by: str, origin: Point, aim: Point, speed: float) -> Bolt:
+def fire(
+    world: World, sequencer: Sequencer, by: str, origin: Point, aim: Point, speed: float, reach: float = REACH
+) -> Bolt:
     """Loose a bolt from `origin` through `aim`."""
     velocity = along((0.0, 0.0, 0.0), between(origin, aim), speed / math.dist(origin, aim))
     walkers = (slot.walker for slot in world.present if slot.name != by)
-    life, surface = trace(origin, velocity, REACH / speed, world.setting.terrain, walkers)
+    life, surface = trace(origin, velocity, reach / speed, world.setting.terrain, walkers)
     world.bolts_fired += 1
     bolt = Bolt(world.bolts_fired, by, origin, velocity, life, SURFACES.get(surface))
     world.bolts.append(bolt)
@@ -49,8 +51,10 @@ def step(world: World, sequencer: Sequencer) -> None:
             continue
         world.bolts.remove(bolt)
         if bolt.surface is not None:
-            sequencer.emit("impact", number=bolt.number, position=bolt.position, surface=bolt.surface)
+            sequencer.emit("impact", number=bolt.number, by=bolt.by, position=bolt.position, surface=bolt.surface)
             world.have_blasters_failed |= bolt.surface == "armour" and bolt.by in WINGMEN
+            if bolt.surface == "armour" and bolt.by == PLAYER:
+                world.player_hits.append(bolt.position)
 
 
 def _craft_met(world: World, sequencer: Sequencer, bolt: Bolt) -> Craft | None:

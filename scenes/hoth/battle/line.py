@@ -3,7 +3,7 @@
 import math
 
 from actors.aircraft.steering import level_distance
-from actors.geometry import bearing, clamp, short_way
+from actors.geometry import bearing, clamp, short_way, smoothstep
 from actors.walker.gait import gait_of
 from actors.walker.walker import Walker
 from beats import RATE, Sequencer
@@ -39,6 +39,7 @@ def is_out_of_sight(world: World, x: float, y: float) -> bool:
     # By the player's own view and not the director's, so that bias and shake change nothing in the game.
     px, py, _ = world.player.flight.position
     distance, facing = math.hypot(x - px, y - py), (world.arm.heading or 0.0) + world.arm.look_left
+    facing += world.watch.turn * smoothstep(world.watch.held)
     is_behind = abs(short_way(bearing(x - px, y - py) - facing)) > BEHIND
     return distance > world.setting.field.sight or (distance > UNNOTICED and is_behind)
 
@@ -69,7 +70,8 @@ def _clear_the_field(world: World, sequencer: Sequencer) -> None:
         else:
             # The last one standing waits for company, so that there is always a walker to fly against.
             is_finished = walker.y > world.setting.field.end and len(world.standing) > 1
-        is_free = f"{slot.name}.recycling" not in sequencer.claims
+        is_free = f"{slot.name}.recycling" not in sequencer.claims and slot is not world.watch.slot
+        is_free &= world.threat is None or world.threat.slot is not slot
         if is_finished and is_free and is_out_of_sight(world, walker.x, walker.y):
             slot.state, slot.wraps, slot.forgotten_for, slot.mark = WalkerState.ABSENT, 0, 0.0, None
             slot.cuts += 1
@@ -77,6 +79,8 @@ def _clear_the_field(world: World, sequencer: Sequencer) -> None:
             if world.cabled is slot:
                 world.cabled = None
                 world.cable_cuts += 1
+            if world.on_call_for is slot:
+                world.on_call_for = None
 
 
 def _send_replacements(world: World) -> None:

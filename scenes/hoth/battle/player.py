@@ -7,7 +7,7 @@ from actors.geometry import Point, along, bearing, between, clamp, direction, sh
 from actors.walker import collapse
 from beats import Controls, Sequencer
 from scenes.hoth.battle import damage, gunfire
-from scenes.hoth.battle.world import PLAYER_HEIGHT, Player, World
+from scenes.hoth.battle.world import Player, World
 from scenes.hoth.setting import CraftState
 
 BOOST_LASTS, BOOST_REFILLS = 4.0, 7.0  # s, for the whole bar
@@ -20,7 +20,9 @@ RAM_DAMAGE, CRASH_DAMAGE = 0.35, 0.45  # of a hull
 BUMP_GRACE = 1.0  # s in which one collision does not count again
 BOUNCE_PITCH = 14.0  # degrees
 CRUSHES_UNTIL = collapse.HULL_DOWN + 0.05
+TURN_MEMORY = 1.5  # s over which the rate of turn is averaged
 RESPAWN_DISTANCE = 260.0  # m from the nearest walker
+RESPAWN_HEIGHT = 30.0  # m; above the walkers, so that a player who is not ready yet hits nothing
 
 
 def step(world: World, controls: Controls, sequencer: Sequencer) -> None:
@@ -50,6 +52,7 @@ def _fly(world: World, controls: Controls, dt: float) -> None:
     if z > field.ceiling:
         climb += (climb_toward(flight, field.ceiling) - climb) * min((z - field.ceiling) / CEILING_WIDTH, 1.0)
     flight.steer(turn, climb, _throttle(world.player, controls, dt), dt)
+    world.player.turn_rate += (math.degrees(flight.lateral / flight.speed) - world.player.turn_rate) * dt / TURN_MEMORY
 
 
 def _throttle(player: Player, controls: Controls, dt: float) -> float:
@@ -107,6 +110,6 @@ def _respawn(world: World) -> None:
     player = world.player
     x, y, _ = world.nearest_standing(player.flight.position).walker.origin
     heading = bearing(x, y) if math.hypot(x, y) > RESPAWN_DISTANCE else 180.0  # so that the way in is on the field
-    damage.bring_back(player, along((x, y, PLAYER_HEIGHT), direction(heading, 0.0), -RESPAWN_DISTANCE), heading)
-    player.boost, player.is_boost_spent = 1.0, False
+    damage.bring_back(player, along((x, y, RESPAWN_HEIGHT), direction(heading, 0.0), -RESPAWN_DISTANCE), heading)
+    player.boost, player.is_boost_spent, player.turn_rate = 1.0, False, 0.0
     world.arm.cut()

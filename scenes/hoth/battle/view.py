@@ -2,6 +2,7 @@
 
 from actors.geometry import Point, along, between
 from beats import TICK, Controls, Sequencer
+from scenes.hoth.aids import watch
 from scenes.hoth.battle.world import World
 from scenes.hoth.setting import CraftState, WalkerState
 
@@ -13,11 +14,12 @@ WAYS_OUT = 6  # tries at getting out from among the legs
 def place(world: World, controls: Controls, sequencer: Sequencer) -> None:
     flight, director, subject = world.player.flight, world.director, sequencer.subject
     view = world.arm.update(TICK, flight.position, (flight.heading, flight.pitch, flight.bank), controls.look)
+    view = watch.turn_view(world, view, controls, sequencer)
     eye = _in_the_open(world, flight.position, view.position)
     if eye is not view.position:
         view = view._replace(position=eye)
     director.is_biasing, director.is_shaking = controls.bias, controls.shake
-    hands_on = any(controls.stick) or any(controls.look)
+    hands_on = any(controls.stick) or any(controls.look) or controls.watch
     world.view = director.update(TICK, view, subject, subject and _position_of(world, subject), hands_on=hands_on)
 
 

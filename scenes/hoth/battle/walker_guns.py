@@ -2,7 +2,7 @@
 
 import math
 
-from actors.geometry import Point, along, bearing, between, elevation, short_way
+from actors.geometry import Point, along, bearing, between, elevation
 from actors.projectiles import trace
 from beats import Sequencer
 from scenes.hoth.battle import gunfire
@@ -28,7 +28,7 @@ def think(world: World, sequencer: Sequencer, slot: Slot) -> None:
         _pick_mark(world, sequencer, slot)
     angles = _angles_to(slot, slot.mark) if slot.mark else None
     if f"{slot.name}.look" not in claims:
-        head.look(*angles or (0.0, 0.0))
+        head.look(*angles or (_toward(slot, world.player) if slot.drawn_until > now else (0.0, 0.0)))
     if slot.mark is None:
         return
     random = sequencer.random("walker_guns")
@@ -44,11 +44,12 @@ def think(world: World, sequencer: Sequencer, slot: Slot) -> None:
             error = SCATTER + SCATTER_SPREAD * distance
             aim = random.gauss(x, error), random.gauss(y, error), random.gauss(z, error)
             gunfire.fire(world, sequencer, slot.name, muzzle, aim, BOLT_SPEED)
+            world.score.shots_drawn += slot.drawn_until > now
 
 
 def _pick_mark(world: World, sequencer: Sequencer, slot: Slot) -> None:
     random = sequencer.random("walker_guns")
-    marks = [craft for craft in world.craft if _angles_to(slot, craft) is not None]
+    marks = [craft for craft in _fair_game(world, sequencer, slot) if _angles_to(slot, craft) is not None]
     if not marks:
         slot.fires_at = sequencer.game_time + SHOT_GAP
         return
@@ -57,15 +58,25 @@ def _pick_mark(world: World, sequencer: Sequencer, slot: Slot) -> None:
     sequencer.emit("windup", actor=slot.name, position=slot.walker.muzzle)
 
 
+def _fair_game(world: World, sequencer: Sequencer, slot: Slot) -> list[Craft]:
+    if slot.drawn_until > sequencer.game_time:
+        return [world.player]
+    return [world.threat.wingman] if world.threat and world.threat.slot is slot else world.craft
+
+
 def _angles_to(slot: Slot, craft: Craft) -> tuple[float, float] | None:
     """The head's yaw and pitch for `craft`; None if it is out of the guns' reach."""
-    walker, (x, y, z) = slot.walker, craft.flight.position
-    dx, dy = x - walker.x, y - walker.y - walker.build.head_reach
-    if craft.state != CraftState.FLYING or dx * dx + dy * dy > RANGE**2:
+    walker, (x, y, _) = slot.walker, craft.flight.position
+    if craft.state != CraftState.FLYING or math.hypot(x - walker.x, y - walker.y) > RANGE:
         return None
-    yaw, pitch = short_way(bearing(dx, dy)), elevation(dx, dy, z - walker.origin[2] - walker.build.head_height)
+    yaw, pitch = _toward(slot, craft)
     is_in_arc = abs(yaw) <= walker.build.yaw_limit and walker.build.pitch_down <= pitch <= walker.build.pitch_up
     return (yaw, pitch) if is_in_arc else None
+
+
+def _toward(slot: Slot, craft: Craft) -> tuple[float, float]:
+    build, (dx, dy, dz) = slot.walker.build, between(slot.walker.origin, craft.flight.position)
+    return bearing(dx, dy - build.head_reach), elevation(dx, dy - build.head_reach, dz - build.head_height)
 
 
 def _can_see(world: World, slot: Slot, muzzle: Point, point: Point) -> bool:

@@ -10,7 +10,7 @@ from scenes.hoth.battle.avoidance import WALKER_BERTH, set_course, walker_places
 from scenes.hoth.battle.world import ATTACK_SPEED, THINK_EVERY, Phase, Slot, Wingman, World
 from scenes.hoth.setting import CraftState, WalkerState
 
-OPEN_FIRE, BREAK_OFF, TURN_IN = 400.0, 115.0, 270.0  # m from the walker
+OPEN_FIRE, BREAK_OFF, TURN_IN = 480.0, 115.0, 270.0  # m from the walker
 BREAK_ANGLE = 42.0  # degrees
 ON_TARGET = 6.0  # degrees
 SHOT_GAP = 0.28  # s
@@ -29,7 +29,7 @@ def step(world: World, sequencer: Sequencer) -> None:
         if wingman.state != CraftState.FLYING:
             damage.go_down(world, sequencer, wingman)
             attrition.replace_if_due(world, sequencer, wingman)
-        elif rail is not None and f"{wingman.name}.avoidance" in sequencer.claims:
+        elif rail is not None and (f"{wingman.name}.avoidance" in sequencer.claims or rail.has_more_to_fly):
             flight.move_to(rail.point(rail.flown), dt)
             rail.flown += 1
         else:
@@ -38,7 +38,6 @@ def step(world: World, sequencer: Sequencer) -> None:
             heading, climb, speed = wingman.course
             flight.steer(turn_toward(flight, heading), climb, speed, dt)
             damage.mend(wingman, sequencer)
-    attrition.step(world, sequencer)
 
 
 def wait_nearby(world: World, wingman: Wingman, slot: Slot) -> None:
@@ -64,8 +63,8 @@ def _think(world: World, sequencer: Sequencer, wingman: Wingman) -> None:
         return
     if wingman.rail is not None:
         wingman.rail, wingman.phase = None, Phase.OUTBOUND
-    if wingman.name == damage.HERO and world.is_rogue3_on_call:
-        wait_nearby(world, wingman, world.nearest_standing(world.player.flight.position))
+    if wingman.name == damage.HERO and world.on_call_for is not None:
+        wait_nearby(world, wingman, world.on_call_for)
     else:
         _attack(world, sequencer, wingman)
 

@@ -1,38 +1,24 @@
-"""The state of the battle, as plain data, and how it stands at the start."""
+"""The state of the battle, as plain data."""
 
+import math
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from actors.aircraft.flight import Airframe, Flight
+from actors.aircraft.flight import Flight
 from actors.geometry import Array, Point
 from actors.projectiles import Bolt
-from actors.terrain import Terrain
-from actors.walker.build import WalkerBuild
 from actors.walker.cable import Cable
+from actors.walker.collapse import CHIN_DOWN
 from actors.walker.walker import Walker
-from beats import stream
-from director.camera import CameraDirector, SpringArm, View, YawBias
-from scenes.hoth import tuning
+from director.camera import CameraDirector, SpringArm, View
 from scenes.hoth.setting import (
     MOST_WRECKS,
-    PLAYER,
-    STANDING,
-    SWELLS,
-    WALKERS,
-    WINGMEN,
     CraftState,
-    Field,
     Setting,
     WalkerState,
 )
 
 LANES = (-195.0, -65.0, 65.0, 195.0)  # x of each file of the line
-LINE_START = -170.0  # y
-STAGGER = 45.0  # m that a walker may be ahead of or behind the line
-PLAYER_START = 780.0  # m from the line
-PLAYER_HEIGHT = 38.0  # m; above the walkers, so a player who touches nothing hits nothing
-WING_START = ((-34.0, 95.0), (14.0, 125.0), (46.0, 80.0))  # m beside and ahead of the player
-WING_HEIGHTS = (27.0, 19.0, 23.0)  # m; each keeps its own, which keeps them apart
 ATTACK_SPEED = 62.0  # m/s
 THINK_EVERY = 6  # ticks between one decision of a computer pilot or gunner and the next
 
@@ -50,6 +36,11 @@ class Rail:
     points: Array
     frame: Walker | None = None  # the points are in this walker's frame; otherwise in the world
     flown: int = 0
+    is_flown_out: bool = False  # whether it is flown to its end even if the run ends first
+
+    @property
+    def has_more_to_fly(self) -> bool:
+        return self.is_flown_out and self.flown < len(self.points)
 
     def point(self, index: int) -> Point:
         x, y, z = self.points[min(index, len(self.points) - 1)].tolist()
@@ -80,6 +71,7 @@ class Craft:
 class Player(Craft):
     boost: float = 1.0
     is_boost_spent: bool = False
+    turn_rate: float = 0.0  # degrees a second to the right, over the last second or two
 
 
 @dataclass(slots=True)
@@ -106,6 +98,7 @@ class Slot:
     mark: Craft | None = None  # the craft that its guns are on
     shots_left: int = 0
     fires_at: float = 0.0
+    drawn_until: float = 0.0  # until then its guns are for the player alone
     forgotten_for: float = 0.0  # s that its wreck has been far from the player
 
     @property
@@ -113,6 +106,63 @@ class Slot:
         """Of the hull while it stands: what craft aim at."""
         x, y, z = self.walker.origin
         return x, y, z + self.walker.build.hull_height
+
+    @property
+    def middle(self) -> Point:
+        """Roughly the middle of the whole walker, standing or fallen: what a view is centred on."""
+        (x, y, z), build = self.walker.origin, self.walker.build
+        down = min(self.walker.fall / CHIN_DOWN, 1.0)
+        return x, y + down * build.hip_reach, z + build.height * (0.46 - 0.12 * down)
+
+
+@dataclass(slots=True)
+class Circle:
+    """The player's course round a walker."""
+
+    slot: Slot | None = None
+    way: int = 1  # 1 is anticlockwise
+    heading: float = 180.0
+    climb: float = 0.0  # of the stick
+    distance: float = math.inf  # m to the walker
+    is_evading: bool = False
+
+
+@dataclass(slots=True)
+class Watch:
+    held: float = 0.0  # how far the view has eased over, from 0 to 1
+    slot: Slot | None = None  # the walker being watched
+    aim: Point = (0.0, 0.0, 0.0)
+    fov: float = 0.0  # degrees
+    turn: float = 0.0  # degrees left from the player's own view to the aim
+    circle: Circle = field(default_factory=Circle)
+
+
+@dataclass(slots=True)
+class Threat:
+    """A walker has a wingman in its sights, and will down it unless the player hits that walker first."""
+
+    wingman: Wingman
+    slot: Slot
+    ends_at: float
+
+
+@dataclass(slots=True)
+class Radio:
+    quiet_from: float = 0.0  # when the latest line ends
+    waiting: dict[str, float] = field(default_factory=dict)  # the lines to say, and when each stops being worth it
+    rests_until: dict[str, float] = field(default_factory=dict)  # when each warning may be given again
+    idle_lines: int = 0
+    has_stood_by: bool = False
+
+
+@dataclass(slots=True)
+class Score:
+    saved: int = 0  # wingmen
+    lost: int = 0
+    downed: int = 0  # times that the player was
+    shots_drawn: int = 0
+    seconds_drawn: float = 0.0
+    is_debriefed: bool = False
 
 
 @dataclass(slots=True)
@@ -134,9 +184,17 @@ class World:
     strands: int = 0
     rammed: str | None = None  # the wingman that the player ran into on this tick
     have_blasters_failed: bool = False
-    contact_at: float | None = None  # when the player first came near a walker
-    attrition_at: float | None = None
-    is_rogue3_on_call: bool = False
+    contact_at: float | None = None  # when the player first closed on the line
+    order_soonest_at: float = 0.0  # no order will come before then
+    order_usual_at: float | None = None  # when the next order comes if the player stays near a walker
+    on_call_for: Slot | None = None  # the walker that Rogue 3 waits near while an order is coming
+    attrition_in: float | None = None  # s left on the attrition clock
+    threat: Threat | None = None
+    player_hits: list[Point] = field(default_factory=list)  # where the player's bolts have just met armour
+    inset_left: float = 0.0  # s for which the inset stays open
+    watch: Watch = field(default_factory=Watch)
+    radio: Radio = field(default_factory=Radio)
+    score: Score = field(default_factory=Score)
 
     @property
     def craft(self) -> list[Craft]:
@@ -156,23 +214,3 @@ class World:
     def nearest_standing(self, point: Point) -> Slot:
         """There always is one: no more walkers fall than the wreck cap allows."""
         return min(self.standing, key=lambda slot: (slot.walker.x - point[0]) ** 2 + (slot.walker.y - point[1]) ** 2)
-
-
-def draw_up(seed: int) -> World:
-    """Four walkers in line, and Rogue Group coming in over the trenches."""
-    random = stream(seed, "line")
-    setting = Setting(Terrain.rolling(stream(seed, "terrain"), SWELLS), Field(), WalkerBuild(), Airframe())
-    slots = {name: Slot(name, Walker(setting.walker, setting.terrain, 0.0, 0.0)) for name in WALKERS}
-    line = list(slots.values())[:STANDING]
-    for lane, slot in enumerate(line):
-        slot.state, slot.lane, slot.stagger = WalkerState.WALKING, lane, random.uniform(-STAGGER, STAGGER)
-        slot.walker = Walker(setting.walker, setting.terrain, LANES[lane], LINE_START + slot.stagger)
-
-    x, y, cruise = random.uniform(-30, 30), LINE_START + PLAYER_START, setting.speeder.cruise
-    player = Player(PLAYER, Flight(setting.speeder, (x, y, PLAYER_HEIGHT), 180.0, cruise))
-    wingmen = {
-        name: Wingman(name, Flight(setting.speeder, (x + beside, y - ahead, height + 6), 180.0, cruise), height=height)
-        for name, (beside, ahead), height in zip(WINGMEN, WING_START, WING_HEIGHTS, strict=True)
-    }
-    director = CameraDirector(bias=YawBias(most=tuning.MOST_BIAS, fastest=tuning.BIAS_RATE))
-    return World(setting, player, wingmen, slots, line, director=director)

@@ -4,7 +4,7 @@ Everything is measured from a take's channels and cues. The goals come from `tun
 are written here. None comes from a planner, so retuning a planner cannot move its own goal.
 """
 
-from scenes.hoth.criteria import battle, cable, camera, flight, laps, mishaps, schedule, story, walker
+from scenes.hoth.criteria import battle, cable, camera, flight, laps, luke, mishaps, schedule, seeing, story, walker
 
 CRITERIA = (
     story.criteria
@@ -14,6 +14,8 @@ CRITERIA = (
     | walker.criteria
     | cable.criteria
     | camera.criteria
+    | seeing.criteria
     | battle.criteria
+    | luke.criteria
     | mishaps.criteria
 )

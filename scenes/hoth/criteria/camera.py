@@ -56,4 +56,5 @@ def the_focus_is_on_the_walker_when_it_trips(run: Expectation) -> None:
 
 
 def _hands_on(take: Take) -> Array:
-    return np.logical_or(take["input.stick"].any(axis=1), take["input.look"].any(axis=1))
+    is_steering = np.logical_or(take["input.stick"].any(axis=1), take["input.look"].any(axis=1))
+    return is_steering | take["input.watch"] if "input.watch" in take else is_steering

@@ -89,12 +89,16 @@ def the_runner_shoots_the_neck_and_the_fireball_follows(run: Expectation) -> Non
     strafe, fireball = seen.cue("strafe").tick, seen.cue("fireball")
     head, hull = seen.of_target("head")[strafe], seen.of_target("hull")[strafe]
     neck = head + (hull - head) * 0.1
-    aim = degrees_between(neck - seen.of_runner("position")[strafe], seen.nose(strafe))
-    run.measured("the nose from the neck", aim, "°", at=strafe).at_most(15)
     shots = bolts_by(run.take, seen.runner, slice(strafe, fireball.tick))
     run.that(shots, "the runner to fire before the fireball", "it had not", at=fireball.tick)
-    hit = run.cue("impact", number=shots[0]["number"], surface="armour").once().precedes("fireball", by=0).first
-    run.measured("the hit from the neck", lengths(hit["position"] - neck), "m", at=hit.tick).at_most(5)
+    burst = slice(shots[0].tick, shots[-1].tick + 1)
+    run.measured("the burst", (shots[-1].tick - shots[0].tick) / RATE, "s", at=strafe).at_least(tuning.BURST - 2 / RATE)
+    aim = degrees_between(neck - seen.of_runner("position")[burst], seen.nose(burst))
+    run.measured("the nose from the neck", aim, "°", at=strafe).at_most(15)
+    first = run.cue("impact", number=shots[0]["number"]).once().first
+    run.measured("the first hit from the neck", lengths(first["position"] - neck), "m", at=first.tick).at_least(3)
+    hit = run.cue("impact", number=shots[-1]["number"], surface="armour").once().precedes("fireball", by=0).first
+    run.measured("the last hit from the neck", lengths(hit["position"] - neck), "m", at=hit.tick).at_most(5)
     run.measured("the fireball from the neck", lengths(fireball["position"] - neck), "m", at=hit.tick).at_most(2)
 
 

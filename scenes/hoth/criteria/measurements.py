@@ -63,8 +63,8 @@ class RunMeasurements:
         """On each of `ticks` but the last, whose load is the next beat's doing."""
         return loads(self.of_runner("position")[ticks.start - 1 : ticks.stop], TICK)
 
-    def nose(self, tick: int) -> Array:
-        return rotations(self.of_runner("hpr")[tick])[1]
+    def nose(self, ticks: Ticks | int) -> Array:
+        return rotations(self.of_runner("hpr")[ticks])[..., 1, :]
 
     def tail_mount(self, ticks: Ticks | int) -> Array:
         forward = rotations(self.of_runner("hpr")[ticks])[..., 1, :]

@@ -57,7 +57,7 @@ def cover_keeps_the_action_in_view_with_hands_off_at_times(run: Expectation) -> 
 
 @criteria.whole_take(pilots=["idle"])
 def idle_touches_nothing(game: Expectation) -> None:
-    for control in ("stick", "look", "fire", "brake", "boost"):
+    for control in ("stick", "look", "fire", "brake", "boost", "watch"):
         game.channel(f"input.{control}").within(0, 0)
 
 

@@ -5,23 +5,27 @@ import math
 from actors.geometry import along, direction
 from beats import Moment
 from director.stage import Canvas
-from director.stage.hud.canvas import ALARM, INK, WHITE
+from director.stage.hud.canvas import ACCENT, ALARM, INK, WHITE
+from scenes.hoth.look.guidance import draw_guidance
 from scenes.hoth.look.palette import TURQUOISE
 from scenes.hoth.setting import CraftState
 
 AIM_RANGE = 160.0  # m ahead at which the reticle lies on the line of fire
 HIT_SHOWN, HIT_FLASH = 1.4, 0.25  # s
+CONFIRMED_FOR = 0.3  # s
 LOW_HULL = 0.35
 
 
 def draw_instruments(hud: Canvas, moment: Moment) -> None:
-    if moment["player.state"] == CraftState.FLYING:
+    draw_guidance(hud, moment)
+    if moment["player.state"] == CraftState.FLYING and not moment.get("input.watch"):
         heading, pitch, _ = moment["player.hpr"].tolist()
         spot = hud.project(along(moment["player.position"].tolist(), direction(heading, pitch), AIM_RANGE))
         if spot:
             for side in (90, 270):
                 hud.ring(*spot, 13, WHITE, thickness=2.6, bearing=side, span=80)
             hud.ring(*spot, 1, WHITE, thickness=2.2)
+            _confirm_hits(hud, moment, spot)
 
     hull, left, top = float(moment["player.hull"]), hud.width - 204, 22.0
     hud.box(left, top, 182, 48, INK, corner=5)
@@ -39,3 +43,13 @@ def draw_instruments(hud: Canvas, moment: Moment) -> None:
         hud.arrow(*tip, 12, math.degrees(bearing), ALARM, opacity)
         if age < HIT_FLASH:
             hud.box(-2, -2, hud.width + 4, hud.height + 4, ALARM, 0.12 * (1 - age / HIT_FLASH))
+
+
+def _confirm_hits(hud: Canvas, moment: Moment, spot: tuple[float, float]) -> None:
+    """Four marks open round the reticle when one of the player's bolts meets a walker."""
+    impacts = moment.recent("impact", CONFIRMED_FOR)
+    ages = [age for cue, age in impacts if cue.data.get("by") == "player" and cue["surface"] == "armour"]
+    if ages:
+        gone = ages[-1] / CONFIRMED_FOR
+        for corner in range(45, 360, 90):
+            hud.ring(*spot, 21 + 7 * gone, ACCENT, 1 - gone**2, thickness=5, bearing=corner, span=26)

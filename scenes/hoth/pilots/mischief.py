@@ -3,15 +3,15 @@
 import math
 from dataclasses import dataclass
 
-from actors.aircraft.steering import climb_toward, heading_round, heading_to, level_distance, turn_toward
-from actors.geometry import Point, along, between, clamp, elevation
+from actors.aircraft.steering import climb_toward, heading_round, level_distance, turn_toward
+from actors.geometry import along
 from actors.walker.build import FORELEGS
 from actors.walker.gait import gait_of
 from beats import RATE, TICK, Controls, Run, Sequencer
 from scenes.hoth import tuning
 from scenes.hoth.battle.avoidance import way_round_the_runner
 from scenes.hoth.battle.world import Slot, World
-from scenes.hoth.pilots.cover import Cover, is_on_target
+from scenes.hoth.pilots.cover import Cover, is_on_target, make_for
 from scenes.hoth.run import flying
 from scenes.hoth.run.roles import SEQUENCE, target
 
@@ -55,9 +55,8 @@ class Rammer(Cover):
             is_near_side = level_distance(flight.position, point) < level_distance(flight.position, walker.origin) + 4
             if math.dist(flight.position, point) <= flight.speed * (ahead + 1) * TICK:
                 if is_near_side:
-                    return _make_for(world, point, brake=True)
+                    return make_for(world, point, brake=True)
                 break
-        self.set_course(world, target(run), LURKING - 14)
         heading = heading_round(flight, walker.origin, LURKING - 14, -flying.laps(run).side)
         return Controls((turn_toward(flight, heading), climb_toward(flight, flying.position(run)[2])), brake=True)
 
@@ -78,8 +77,8 @@ class Underfoot(Cover):
         to_march = max(time_left + UNDERFOOT_LEAD - tuning.COLLAPSE - tuning.FAILED_STRIDE, 0.0) * walker.speed
         spot = along(along(walker.origin, UNDERFOOT, 1.0), (0.0, 1.0, 0.0), to_march)
         is_early = math.dist(flight.position, spot) < flight.speed * time_left
-        controls, way = _make_for(world, spot, brake=is_early, boost=not is_early), way_round_the_runner(world, flight)
-        return controls._replace(stick=(controls.stick[0], DUCK * way)) if way else controls
+        controls, way = make_for(world, spot, brake=is_early, boost=not is_early), way_round_the_runner(world, flight)
+        return controls.replace(stick=(controls.stick[0], DUCK * way)) if way else controls
 
 
 @dataclass
@@ -92,15 +91,17 @@ class Strafer(Cover):
     def __call__(self, world: World, sequencer: Sequencer) -> Controls:
         covering, run = super().__call__(world, sequencer), sequencer.running(SEQUENCE)
         slot, time_left = self.watched, math.inf if run is None else _seconds_to_the_strike(run)
-        if slot is None or self.distance > DISTANT:
+        if slot is None or self.circle.distance > DISTANT:
             return covering
         was_waiting, self.is_waiting = self.is_waiting, LAST_PASS < time_left < LAST_PASS + LINING_UP
         if self.is_waiting:
             return covering
-        self.is_inbound = was_waiting or self.distance > (STRAFE_TO if self.is_inbound else STRAFE_FROM)
-        if not self.is_inbound or (self.distance > STRAFE_FROM and self.is_evading and time_left > LAST_PASS):
+        self.is_inbound = was_waiting or self.circle.distance > (STRAFE_TO if self.is_inbound else STRAFE_FROM)
+        if not self.is_inbound or (
+            self.circle.distance > STRAFE_FROM and self.circle.is_evading and time_left > LAST_PASS
+        ):
             return Controls(covering.stick, fire=is_on_target(world, slot), brake=True)
-        return _make_for(world, slot.walker.hull_centre, brake=True)._replace(fire=True)
+        return make_for(world, slot.walker.hull_centre, brake=True).replace(fire=True)
 
     def radius(self, run: Run | None, slot: Slot) -> float:
         return WAITING if self.is_waiting else STRAFE_TO if self.is_inbound else STRAFE_FROM + STRAFE_TO / 2
@@ -118,17 +119,11 @@ class Wild:
             random = sequencer.random("wild_pilot")
             self.changes_at = sequencer.tick + round(random.uniform(*WHIM) * RATE)
             turn, climb, left, up = (random.uniform(-1, 1) * (random.random() < 0.6) for _ in range(4))
-            fire, brake, boost, skip, no_bias, no_shake = (random.random() < 0.25 for _ in range(6))
-            self.held = Controls((turn, climb), (3 * left, up), fire, brake, boost, skip, not no_bias, not no_shake)
+            fire, brake, boost, skip, no_bias, no_shake, watch = (random.random() < 0.25 for _ in range(7))
+            self.held = Controls(
+                (turn, climb), (3 * left, up), fire, brake, boost, skip, not no_bias, not no_shake, watch=watch
+            )
         return self.held
-
-
-def _make_for(world: World, point: Point, *, brake: bool = False, boost: bool = False) -> Controls:
-    flight = world.player.flight
-    pitch = elevation(*between(flight.position, point))
-    climb = (pitch + (pitch - flight.pitch)) / flight.airframe.steepest  # leads the craft's slow pitch
-    turn = 2 * turn_toward(flight, heading_to(flight, point))
-    return Controls((clamp(turn, -1.0, 1.0), clamp(climb, -1.0, 1.0)), brake=brake, boost=boost)
 
 
 def _seconds_to_the_strike(run: Run) -> float:

@@ -21,7 +21,7 @@ PLANT_MARGIN = 0.08  # s
 LIMITS = Limits(slowest=23.0, fastest=86.0, lateral=69.0, total=105.0, lowest=3.0, dash=70.0)
 TOLERABLE = 0.04  # of a limit; each leaves more than this in hand
 TARGET_BERTH, WALKER_BERTH = 17.0, 27.0  # m
-HASTE = 0.12  # what a second is worth, against the effort of a path
+PUNCTUALITY = 0.6  # what a second off the wanted length costs, against the effort of a path
 
 
 class Answer(NamedTuple):
@@ -30,8 +30,8 @@ class Answer(NamedTuple):
     side: int
 
 
-def plan_answer(flight: Flight, walker: Walker, others: list[Walker], seed: int) -> Answer:
-    """The thread if any plant window can be met; otherwise the pass along the flank."""
+def plan_answer(flight: Flight, walker: Walker, others: list[Walker], wanted: float, seed: int) -> Answer:
+    """The thread if any plant window can be met, as near to `wanted` seconds as may be; otherwise the flank pass."""
     plans = []
     for entry in (THREAD, FLANK):
         choices = [
@@ -43,7 +43,7 @@ def plan_answer(flight: Flight, walker: Walker, others: list[Walker], seed: int)
             if entry is FLANK or _is_planted_throughout(walker, side, ticks)
         ]
         if choices:
-            plans.append(_plan_one_of(choices, entry, flight, walker, others, seed))
+            plans.append(_plan_one_of(choices, entry, flight, walker, others, wanted, seed))
             if plans[-1][0] <= TOLERABLE:
                 break
     return min(plans, key=lambda plan: plan[0])[1]
@@ -64,7 +64,13 @@ def _is_planted_throughout(walker: Walker, side: int, gate_tick: int) -> bool:
 
 
 def _plan_one_of(
-    choices: list[tuple[int, int]], entry: Entry, flight: Flight, walker: Walker, others: list[Walker], seed: int
+    choices: list[tuple[int, int]],
+    entry: Entry,
+    flight: Flight,
+    walker: Walker,
+    others: list[Walker],
+    wanted: float,
+    seed: int,
 ) -> tuple[float, Answer]:
     line_up = entry.gate + entry.way * SPEED * TICK * np.arange(-LINE_UP, 1)
     lines = {side: in_space(line_up, HEIGHT, side) for side in WINDING}
@@ -73,7 +79,8 @@ def _plan_one_of(
     for ticks, side in choices:
         arrival = ticks - LINE_UP
         position, following = lines[side][:2] + origins[arrival : arrival + 2]
-        goals.append(Goal(arrival, tuple(position), tuple((following - position) * RATE), HASTE * ticks * TICK))
+        cost = PUNCTUALITY * abs(ticks * TICK - wanted)
+        goals.append(Goal(arrival, tuple(position), tuple((following - position) * RATE), cost))
     pillars = [Pillar(walker.x, walker.y, TARGET_BERTH, walker.speed, top=OVERHEAD)]
     pillars += [Pillar(other.x, other.y + 4, WALKER_BERTH, other.speed, top=OVERHEAD) for other in others]
     found = join(flight.position, flight.velocity, goals, TICK, LIMITS, pillars, walker.terrain, seed)

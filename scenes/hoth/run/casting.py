@@ -1,5 +1,7 @@
 """When a run starts, who flies it, and against which walker."""
 
+import math
+
 from actors.aircraft.steering import heading_to, level_distance
 from actors.geometry import along, short_way
 from beats import Run, Sequencer
@@ -7,16 +9,20 @@ from scenes.hoth import tuning
 from scenes.hoth.battle import wingmen
 from scenes.hoth.battle.damage import HERO
 from scenes.hoth.battle.world import THINK_EVERY, Phase, Slot, Wingman, World
+from scenes.hoth.run import approach
+from scenes.hoth.run.entry import HARPOON_AT
 from scenes.hoth.run.roles import SEQUENCE, runner, target
 from scenes.hoth.setting import CraftState
 
-CONTACT = 300.0  # m from a walker at which the first order goes out
-ON_CALL_WITHIN = 430.0  # m; from here Rogue 3 stops attacking, to be ready for it
+CONTACT = 300.0  # m from a walker at which the first order goes out, however the player came there
 ORDER_WAITS = 5.0  # s, at most, for Rogue 3
-ON_CALL_FOR = 5.0  # s before the shortest gap ends
+ON_CALL_FOR = 5.0  # s before the soonest that an order can come
+GAP_SPREAD = 3.0  # s either side of the usual gap
 LAST_CHANCE = 6.0  # s before the longest gap ends, from when a run waits only for a player who is on the way
 CLOSING = 25.0  # m/s that a runner surely gains while the order plays
 WATCHING = 250.0  # m from a walker at which the player can watch a run
+LEAVING = 1.5  # s before the player is out of that range, at which a run stops waiting for its usual time
+RECAST_GAIN = 40.0  # m by which another walker must be nearer to the player's way
 FARTHEST = 350.0  # m from the target, for a runner
 HEALTHY = 0.7  # of a hull
 ROOM_TO_TURN = 0.8  # s of flight that a runner must have between it and any walker
@@ -25,41 +31,44 @@ TURN_COST = 175.0  # m of that which turning right round uses up
 
 
 def keep_watch(world: World, sequencer: Sequencer) -> None:
-    """Note the player's first contact, and have Rogue 3 within reach whenever an order is coming."""
-    standing = sequencer.standing(SEQUENCE)
-    if standing.last_outcome is not None:
-        is_late = (
-            sequencer.game_time - standing.ended_at > tuning.SHORTEST_GAP - ON_CALL_FOR and world.has_room_for_a_wreck
-        )
-        world.is_rogue3_on_call = (standing.last_outcome == "aborted" or is_late) and not sequencer.running(SEQUENCE)
-    elif world.contact_at is None:
-        distance = _player_range(world)
-        world.is_rogue3_on_call = distance < ON_CALL_WITHIN and world.have_blasters_failed
-        if distance <= CONTACT:
-            world.contact_at = sequencer.game_time
+    """Work out how soon an order can come, and have Rogue 3 wait near the likely target when that is soon."""
+    standing, now = sequencer.standing(SEQUENCE), sequencer.game_time
+    if sequencer.running(SEQUENCE):
+        world.order_soonest_at, world.on_call_for, world.order_usual_at = now, None, None
+        return
+    if standing.last_outcome != "completed":
+        world.order_soonest_at = now
     else:
-        world.is_rogue3_on_call = world.have_blasters_failed
+        world.order_soonest_at = standing.ended_at + tuning.SHORTEST_GAP if world.has_room_for_a_wreck else math.inf
+        if world.order_usual_at is None:
+            spread = sequencer.random("schedule").uniform(-GAP_SPREAD, GAP_SPREAD)
+            world.order_usual_at = standing.ended_at + tuning.USUAL_GAP + spread
+    if now < world.order_soonest_at - ON_CALL_FOR:
+        world.on_call_for = None
+        return
+    slot, seconds = _likely_target(world, sequencer), approach.order_to_thread(sequencer)
+    world.on_call_for = slot if world.have_blasters_failed else None
+    if world.contact_at is None and (
+        approach.nearest_approach(world, slot, seconds) <= approach.THREAD_RANGE or _player_range(world) <= CONTACT
+    ):
+        world.contact_at = now
 
 
 def order_is_due(run: Run) -> bool:
     world, standing, now = run.world, run.standing, run.sequencer.game_time
+    if run.sequencer.tick % THINK_EVERY or not world.has_room_for_a_wreck:
+        return False
     if standing.last_outcome is None:
         if world.contact_at is None or not world.have_blasters_failed:
             return False
-        return now - world.contact_at >= ORDER_WAITS or _can_run(run, world.wingmen[HERO], _nearest(world))
-    if run.sequencer.tick % THINK_EVERY or not world.has_room_for_a_wreck:
-        return False
-    time_left = 0.0 if standing.last_outcome == "aborted" else standing.ended_at + tuning.LONGEST_GAP - now
-    to_go = _player_range(world) - WATCHING
-    could_come = time_left > LAST_CHANCE and to_go < time_left * world.setting.speeder.cruise
-    is_worth_waiting = could_come or (time_left > 1 and _player_range(world, time_left - 1) <= WATCHING)
-    return (to_go <= 0 or not is_worth_waiting) and _best_runner(run) is not None
+        slot = _likely_target(world, run.sequencer)
+        return now - world.contact_at >= ORDER_WAITS or _can_run(run, world.wingmen[HERO], slot)
+    return (standing.last_outcome == "aborted" or _is_the_moment(run)) and _best_runner(run) is not None
 
 
 def cast(run: Run) -> dict[str, str]:
-    slot = _nearest(run.world)
     chosen = _best_runner(run) if run.standing.attempts else None
-    return {"runner": chosen.name if chosen else HERO, "target": slot.name}
+    return {"runner": chosen.name if chosen else HERO, "target": _likely_target(run.world, run.sequencer).name}
 
 
 def close_in(run: Run) -> None:
@@ -69,12 +78,24 @@ def close_in(run: Run) -> None:
         wingmen.wait_nearby(run.world, runner(run), target(run))
 
 
-def recast_if_player_has_left(run: Run) -> None:
-    nearest = _nearest(run.world)
-    is_far = level_distance(run.world.player.flight.position, target(run).centre) > WATCHING
-    if is_far and nearest is not target(run) and _can_reach(run.world, runner(run), nearest):
-        run.recast(target=nearest.name)
-        _settle(nearest)
+def recast_if_player_is_bound_elsewhere(run: Run) -> None:
+    world, seconds = run.world, approach.usual_answer() + HARPOON_AT
+    other = approach.bound_for(world, seconds)
+    gain = approach.nearest_approach(world, target(run), seconds) - approach.nearest_approach(world, other, seconds)
+    if gain > RECAST_GAIN and _can_reach(world, runner(run), other):
+        run.recast(target=other.name)
+        _settle(other)
+
+
+def _is_the_moment(run: Run) -> bool:
+    """For a later run: at its usual time if the player is near a walker, and otherwise when they come or go."""
+    world, now = run.world, run.sequencer.game_time
+    time_left, to_go = run.standing.ended_at + tuning.LONGEST_GAP - now, _player_range(world) - WATCHING
+    if to_go <= 0:
+        is_usual = now >= (world.order_usual_at or now) or time_left < LAST_CHANCE
+        return is_usual or _player_range(world, LEAVING) > WATCHING
+    could_come = time_left > LAST_CHANCE and to_go < time_left * world.setting.speeder.cruise
+    return not could_come and not (time_left > 1 and _player_range(world, time_left - 1) <= WATCHING)
 
 
 def _settle(slot: Slot) -> None:
@@ -82,8 +103,11 @@ def _settle(slot: Slot) -> None:
     slot.walker.pace = slot.walker.wanted_pace = 1.0
 
 
-def _nearest(world: World) -> Slot:
-    return world.nearest_standing(world.player.flight.position)
+def _likely_target(world: World, sequencer: Sequencer) -> Slot:
+    """The walker that the player would be nearest to at the harpoon, if the order went out now."""
+    seconds = approach.order_to_thread(sequencer) + HARPOON_AT
+    # A player who is already among the walkers turns back to them, so their heading says little about later on.
+    return approach.bound_for(world, seconds if _player_range(world) > WATCHING else LEAVING)
 
 
 def _player_range(world: World, seconds_on: float = 0.0) -> float:
@@ -93,7 +117,7 @@ def _player_range(world: World, seconds_on: float = 0.0) -> float:
 
 
 def _best_runner(run: Run) -> Wingman | None:
-    world, slot = run.world, _nearest(run.world)
+    world, slot = run.world, _likely_target(run.world, run.sequencer)
     able = [wingman for wingman in world.wingmen.values() if _can_run(run, wingman, slot)]
     return min(
         able, key=lambda each: (each.name != HERO, level_distance(each.flight.position, slot.centre)), default=None

@@ -71,7 +71,10 @@ def _check_lengths() -> Iterator[str]:
         ("SETTLING", 1 / RATE, "the hull cannot settle in no time"),
         ("STRAFE_AT", WHEELING - falling, "the runner must wheel round before it fires"),
         ("STRAFE_AT", tuning.SETTLING, "the hull must be at rest when the runner fires"),
-        ("KILL_SHOT", tuning.STRAFE_AT + 0.3, "the shots must land before the beat ends"),
+        ("KILL_SHOT", tuning.STRAFE_AT + tuning.BURST + 0.25, "the shots must land before the beat ends"),
+        ("BURST", 0.2, "a burst has several shots"),
+        ("USUAL_GAP", tuning.SHORTEST_GAP, "no gap is shorter than SHORTEST_GAP"),
+        ("LONGEST_GAP", tuning.USUAL_GAP, "USUAL_GAP is that long"),
         ("BIAS_RATE", tuning.MOST_BIAS / QUICKEST_BIAS, "the bias must be gone soon after the laps begin"),
     ):
         if getattr(tuning, name) < least - 1e-9:

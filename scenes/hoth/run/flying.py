@@ -1,8 +1,9 @@
 """The runner's part: each plan is made at the start of a beat and flown as a rail."""
 
+import math
+
 from actors.collision import depenetrate
-from actors.geometry import Point, between
-from actors.projectiles import Bolt
+from actors.geometry import Point, along, between
 from actors.walker.build import LEGS
 from actors.walker.gait import gait_of
 from actors.walker.walker import Walker
@@ -11,7 +12,7 @@ from scenes.hoth import tuning
 from scenes.hoth.battle import gunfire
 from scenes.hoth.battle.damage import HERO
 from scenes.hoth.battle.world import Rail
-from scenes.hoth.run import casting, limits
+from scenes.hoth.run import approach, casting, limits
 from scenes.hoth.run.answer import plan_answer
 from scenes.hoth.run.circuits import Circuits, round_again
 from scenes.hoth.run.entry import HARPOON_AT
@@ -20,14 +21,16 @@ from scenes.hoth.run.lap_shape import Imperfections
 from scenes.hoth.run.roles import runner, target
 
 CALLOUT_LEAD = sum(limits.CALLOUT_LEADS) / 2  # s before the harpoon
-BURST, BURST_GAP = 3, 0.07  # shots; s
+SHOT_GAP = 0.09  # s, at most
+BURST_FROM = 1.5  # times as far from the neck as the hull's centre is
 
 
 def break_off(run: Run) -> None:
     """Plan the answer, and begin on the laps."""
-    casting.recast_if_player_has_left(run)
+    casting.recast_if_player_is_bound_elsewhere(run)
     flight, walker, random = runner(run).flight, target(run).walker, run.random("cable_run")
-    answer = plan_answer(flight, walker, _other_walkers(run), random.getrandbits(32))
+    wanted = approach.best_answer(run.world, target(run))
+    answer = plan_answer(flight, walker, _other_walkers(run), wanted, random.getrandbits(32))
     runner(run).rail, runner(run).mark = Rail(answer.points, walker), target(run)
     gate_y = walker.y + walker.speed * TICK * len(answer.points)
     run.memo["laps"] = Circuits(answer.entry, answer.side, gate_y, flight.airframe.radius, Imperfections.draw(random))
@@ -44,6 +47,11 @@ def plan_laps(run: Run) -> None:
 
 def is_committed(run: Run) -> bool:
     return time_to_gate(run) - run.elapsed + HARPOON_AT <= CALLOUT_LEAD
+
+
+def is_ringed(run: Run) -> bool:
+    """Whether the HUD's ring is on the runner: from the callout to the end of the thread."""
+    return run.beat == "thread" or (run.beat == "answer" and is_committed(run))
 
 
 def answer_key(run: Run) -> str:
@@ -86,26 +94,35 @@ def stay_on_the_circle(run: Run) -> None:
 
 def break_out(run: Run) -> None:
     fires_in = tuning.FAILED_STRIDE + tuning.COLLAPSE + tuning.STRAFE_AT
-    ends_in = tuning.FAILED_STRIDE + tuning.COLLAPSE + tuning.KILL_SHOT
     flight, walker, seed = runner(run).flight, target(run).walker, run.random("cable_run").getrandbits(32)
-    runner(run).rail = Rail(
-        plan_kill_pass(flight, walker, _other_walkers(run), tuning.SNAG_AT, fires_in, ends_in, seed)
-    )
+    points = plan_kill_pass(flight, walker, _other_walkers(run), tuning.SNAG_AT, fires_in, tuning.BURST, seed)
+    runner(run).rail = Rail(points, is_flown_out=True)
 
 
 def open_fire(run: Run) -> None:
-    run.memo["shots"] = [_shoot(run)]
+    """The burst begins at the far end of the hull, and is walked up it to the neck."""
+    end = neck(run)
+    run.memo["burst"] = along(end, between(end, target(run).walker.hull_centre), BURST_FROM), end
+    run.memo["shots"] = []
+    keep_firing(run)
 
 
 def keep_firing(run: Run) -> None:
-    shots = run.memo.get("shots")
-    if shots and len(shots) < BURST and shots[-1].age >= BURST_GAP:
-        shots.append(_shoot(run))
+    shots, gaps = run.memo.get("shots"), _burst_gaps()
+    if shots is None or len(shots) > gaps:
+        return
+    walked = len(shots) / gaps
+    if run.elapsed >= tuning.STRAFE_AT + walked * tuning.BURST - TICK / 2 or not shots:
+        start, end = run.memo["burst"]
+        shots.append(
+            gunfire.fire_blaster(run.world, run.sequencer, runner(run), along(start, between(start, end), walked))
+        )
 
 
 def shot_has_landed(run: Run) -> bool:
+    """Whether the last of the burst has reached the neck."""
     shots = run.memo.get("shots", [])
-    return bool(shots) and shots[0].age >= shots[0].life
+    return len(shots) > _burst_gaps() and shots[-1].age >= shots[-1].life
 
 
 def position(run: Run) -> Point:
@@ -127,8 +144,8 @@ def rail(run: Run) -> Rail:
     return path
 
 
-def _shoot(run: Run) -> Bolt:
-    return gunfire.fire_blaster(run.world, run.sequencer, runner(run), neck(run))
+def _burst_gaps() -> int:
+    return math.ceil(tuning.BURST / SHOT_GAP)
 
 
 def _other_walkers(run: Run) -> list[Walker]:

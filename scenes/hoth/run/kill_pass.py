@@ -14,10 +14,11 @@ from beats import RATE, TICK
 
 LIMITS = Limits(slowest=23.0, fastest=70.0, lateral=69.0, total=100.0, lowest=3.0)
 BEARINGS = (-105, -85, -65, -45, -25, 25, 45, 65, 85, 105)  # degrees off the march, from where the neck may be seen
-RANGES = (52.0, 62.0, 72.0)  # m
+RANGES = (30.0, 38.0, 46.0)  # m from the neck, at the end of the burst
 DIVE = 13.0  # degrees
-SPEED = 40.0  # m/s
-STEADY = 0.3  # s of straight flight, half before the shot and half after
+SPEED = 30.0  # m/s
+STEADY = 0.1  # s of straight flight before the burst, and again after it
+AWAY = 0.6  # s of pulling out
 PULL_OUT = 64.0  # m/s²
 HULL_BERTH, FALL_SPREAD, WALKER_BERTH = 12.0, 11.0, 27.0  # m
 LINE_OF_FIRE = 20.0  # m that the shot keeps from any other walker
@@ -33,21 +34,23 @@ def neck_of(walker: Walker, fall: float, ahead: float = 0.0) -> Point:
 
 
 def plan_kill_pass(
-    flight: Flight, walker: Walker, others: list[Walker], stops_in: float, fires_in: float, ends_in: float, seed: int
+    flight: Flight, walker: Walker, others: list[Walker], stops_in: float, fires_in: float, burst: float, seed: int
 ) -> Array:
-    """World points, one a tick, for `ends_in` seconds and a little more."""
+    """World points, one a tick, until it has pulled out after a burst of `burst` seconds."""
     neck = neck_of(walker, collapse.AT_REST, walker.speed * stops_in)
-    steps = round((fires_in - STEADY / 2) * RATE)
+    steps = round((fires_in - STEADY) * RATE)
+    straight = burst + 2 * STEADY
+    starts = [reach + SPEED * (burst + STEADY) for reach in RANGES]
     pillars = [Pillar(other.x, other.y + 4, WALKER_BERTH, other.speed) for other in others]
     goals = []
     fallen = Walker(walker.build, walker.terrain, walker.x, walker.y + walker.speed * stops_in, fall=collapse.AT_REST)
-    guns = {each: along(neck, direction(each, DIVE), RANGES[-1]) for each in BEARINGS}
+    guns = {each: along(neck, direction(each, DIVE), starts[-1]) for each in BEARINGS}
     exposed = [each for each, gun in guns.items() if _is_exposed(fallen, neck, gun)]
     clear = [each for each in exposed if not _is_in_the_way(pillars, neck, guns[each])]
     for bearing in clear or exposed or BEARINGS:
         outward = direction(bearing, DIVE)
         inward = along((0.0, 0.0, 0.0), outward, -SPEED)
-        goals += [Goal(steps, along(neck, outward, reach), inward, -reach / 200) for reach in RANGES]
+        goals += [Goal(steps, along(neck, outward, reach), inward, -reach / 200) for reach in starts]
     pillars.append(Pillar(walker.x, walker.y, HULL_BERTH, spread=FALL_SPREAD))
     found = join(flight.position, flight.velocity, goals, TICK, LIMITS, pillars, walker.terrain, seed)
 
@@ -57,9 +60,11 @@ def plan_kill_pass(
     sideways /= np.linalg.norm(sideways)
     up = np.cross(sideways, forward)
     pull = 0.66 * sideways + 0.75 * up * np.sign(up[2])
-    seconds = np.arange(1, round(ends_in * RATE) - steps + 3)[:, None] * TICK
-    turned, bend = np.maximum(seconds - STEADY, 0.0) * PULL_OUT / SPEED, SPEED**2 / PULL_OUT
-    away = forward * (SPEED * np.minimum(seconds, STEADY) + bend * np.sin(turned)) + pull * bend * (1 - np.cos(turned))
+    seconds = np.arange(1, round((straight + AWAY) * RATE))[:, None] * TICK
+    turned, bend = np.maximum(seconds - straight, 0.0) * PULL_OUT / SPEED, SPEED**2 / PULL_OUT
+    away = forward * (SPEED * np.minimum(seconds, straight) + bend * np.sin(turned)) + pull * bend * (
+        1 - np.cos(turned)
+    )
     return np.concatenate([found.points, found.points[-1] + away])
 
 

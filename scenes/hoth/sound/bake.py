@@ -1,10 +1,14 @@
 """Bakes `script.py` into `voices/`. Only this needs Piper and its models; playing needs neither.
 
 pip install piper-tts huggingface-hub
-python -m scenes.hoth.sound.bake
+python -m scenes.hoth.sound.bake [KEY ...]
+
+It bakes the lines that have no file yet, and any that are named. A stored take knows each clip by its hash, so a line
+that is baked again no longer matches older takes.
 """
 
 import json
+import sys
 from dataclasses import asdict
 from functools import cache
 from pathlib import Path
@@ -77,7 +81,8 @@ def main() -> None:
     index = {}
     for key, speech in SCRIPT.items():
         path = VOICES / f"{key}.opus"
-        write_opus(path, over_radio(spoken(speech)))
+        if key in sys.argv[1:] or not path.exists():
+            write_opus(path, over_radio(spoken(speech)))
         clip = read_file(path).clip
         index[key] = asdict(clip)
         print(f"{key:14} {clip.seconds:.2f} s  {speech.words}")

@@ -80,6 +80,7 @@ SOUNDS = Sounds(
         Effect("snag", effects.snag, -3, CARRIES),
         Effect("topple", effects.groan, -6, CARRIES),
         Effect("chin_strike", effects.collapse, 1, CARRIES),
+        Effect("slump", effects.collapse, -8, FAR, spread=3),
         Effect("fireball", effects.fireball, 3, CARRIES),
     ],
     loops=[

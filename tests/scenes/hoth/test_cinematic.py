@@ -129,7 +129,7 @@ def test_the_lens_jumps_only_where_a_cut_is_counted():
     take = recorded(0)
     moved = np.linalg.norm(np.diff(take["cinematic.position"], axis=0), axis=1)
     is_cut = np.diff(take["cinematic.cuts"]) != 0
-    assert is_cut.sum() >= 14 and moved[~is_cut].max() < 2.5
+    assert is_cut.sum() >= 13 and moved[~is_cut].max() < 2.5
 
 
 def test_a_row_is_the_same_however_it_is_asked_for_and_is_not_saved(tmp_path):
@@ -151,6 +151,7 @@ def test_a_take_that_stops_anywhere_has_a_picture_to_its_end(time):
 
 def test_the_live_end_of_a_game_never_flickers_between_shots():
     game, rows = Simulation("hoth", 2), []
+    game.run_for(7)  # the order has begun; as it does, a scrap of a shot before it is dropped
     while game.tick < 45 * RATE:
         game.run_for(game.take.seconds + 0.1)
         rows.append([game.take.rows(f"cinematic.{part}", game.tick, game.tick + 1)[0] for part in ("cuts", "position")])

@@ -13,11 +13,16 @@ from actors.geometry import along
 from beats import RATE, Cue, Take
 from beats.runtime.claims import Claims
 from scenes.hoth import scene
+from scenes.hoth.battle.defenders import GUNS
 from scenes.hoth.criteria import CRITERIA
+from scenes.hoth.criteria.seeing import NOVICES
 from scenes.hoth.run import flying, lap_shape
+from scenes.hoth.sound.script import SCRIPT
 from scenes.hoth.story import cable_run
 
 BEATS = {beat.name: beat for beat in cable_run.beats}
+WON = "won"
+CHATTER = [key for key in SCRIPT if key.startswith(("threat", "saved", "down", "idle", "stand_by"))]
 
 
 def fireball_at_impact(patch):
@@ -71,11 +76,13 @@ def test_a_broken_scene_fails_the_right_criterion(criterion, monkeypatch):
 
 @cache
 def sound_take(pilot):
-    """Cover's has two whole runs, and ends in the third."""
-    simulation = beats.Simulation(scene, 3, pilot=pilot)
+    """Cover's has two whole runs, and ends in the third. `WON` is that game played on to the debrief."""
+    simulation = beats.Simulation(scene, 3, pilot="cover" if pilot == WON else pilot)
     take = simulation.run_to_first_completion()
-    while pilot == "cover" and len(take.runs) < 3 and take.seconds < 400:
+    while pilot in ("cover", WON) and len(take.runs) < 3 and take.seconds < 400:
         simulation.run_for(take.seconds + 10)
+    if pilot == WON:
+        simulation.run_for(take.seconds + 45)
     return take
 
 
@@ -108,6 +115,10 @@ class Forgery:
     def drop(self, name, **data):
         self.take.cues[:] = [cue for cue in self.take.cues if cue.name != name or not data.items() <= cue.data.items()]
 
+    def look_away(self, beat):
+        self.add("camera.hpr", (120, 0, 0), beat)
+        self.set("inset.shown", False)
+
     def copy_the_laps(self):
         first, second = (run.beat("circuits") for run in self.take.runs[:2])
         paths = [self.rows(f"{run.cast['runner']}.position") for run in self.take.runs[:2]]
@@ -130,11 +141,23 @@ FORGERIES = {
     "the radio and the hud name the real runner": lambda f: f.run.cast.update(runner="rogue2"),
     "the ring marks the runner from the callout to the laps": lambda f: f.drop("marker", actor=None),
     "the subject is the runner then nobody then the walker": lambda f: f.drop("subject", actor=None),
-    "the order goes out at first contact": lambda f: f.add("player.position", (0, -280, 0)),
+    "the order goes out as the player closes on the line": lambda f: f.add("player.position", (0, 500, 0)),
     "the first kill comes early": lambda f: f.drop("fireball", actor=f.run.cast["target"]),
     "only the first order has video": lambda f: [cue.data.update(video=True) for cue in f.take.cues],
     "later runs keep their distance": lambda f: setattr(f.take.runs[1].beats[0], "start", f.run.end + 60 * RATE),
-    "the nearest walker is cast": lambda f: f.add("TARGET.march", (0, -200)),
+    "the runner is within reach and a recast comes with the answer": lambda f: f.add("TARGET.march", (0, -400)),
+    "each callout prompts watch and the inset keeps to the run": lambda f: f.set("inset.shown", True),
+    "hands off watch flies a safe circle":
+        lambda f: f.take.cues.append(Cue(f.run.end, "player_hit", data={"cause": "crash"})),
+    "carrying straight on the player starts low and sees the first thread": ("idle", lambda f: f.look_away("thread")),
+    "the radio is never silent for long": lambda f: [f.drop("transmission", key=key) for key in CHATTER],
+    "the radio calls each wingman lost or saved": lambda f: [f.drop("transmission", key=key) for key in CHATTER],
+    "a hit turns a walkers guns on the player": lambda f: f.set("player.position", (0, 0, 900)),
+    "a threatened wingman is saved by a hit and otherwise lost": lambda f: f.drop("saved"),
+    "the defenders fire": lambda f: [f.drop("bolt", by=gun) for gun in GUNS],
+    "a downed player is seen to go in and is told why and for how long":
+        ("underfoot", lambda f: f.cue("downed").data.update(cause="bolt")),
+    "the debrief follows the third kill and counts what happened": (WON, lambda f: f.drop("saved")),
     "the runner keeps its limits": lambda f: f.add("RUNNER.position", (0, 0, 0.1), "bind"),
     "the runner dashes and drops to the deck": lambda f: f.add("RUNNER.position", (0, 0, 9)),
     "the thread goes between the legs while the far hind foot is down": lambda f: f.set("TARGET.planted", False),
@@ -165,7 +188,7 @@ FORGERIES = {
     "every channel is finite": lambda f: f.set("rogue4.hpr", np.nan, "bind"),
     "rogue 3 is never downed": lambda f: f.take.cues.append(Cue(f.take.ticks - 1, "downed", data={"actor": "rogue3"})),
     "the wingmen hit nothing": lambda f: f.set("rogue2.position", f.rows("rogue4.position")),
-    "the downed come back": lambda f: f.set("player.state", 0, "circuits"),
+    "the downed come back": ("underfoot", lambda f: f.set("player.state", 0, "circuits")),
     "the player stays on the field": lambda f: f.add("player.position", (2000, 0, 0)),
     "walkers wind up before they fire": lambda f: f.drop("windup"),
     "walkers fall only to the cable and come and go unseen": lambda f: f.set("TARGET.state", 3, "thread"),
@@ -183,6 +206,14 @@ STATISTICS = {
     "the median run takes its time": lambda f: setattr(f.run.beat("kill_shot"), "end", f.run.end + 9 * RATE),
     "flying cover the player sees the harpoon": lambda f: f.add("player.position", (400, 0, 0)),
     "most runs thread the legs": lambda f: f.add("RUNNER.position", (0, 20, 0), "thread"),
+    "the median gap is the usual one": lambda f: setattr(f.take.runs[1].beats[0], "start", f.run.end + 80 * RATE),
+    "the target is the walker nearest the player at the harpoon": lambda f: f.add("TARGET.march", (0, -200)),
+    "learner has every lap and the fall and the kill in the main view": ("learner", lambda f: f.look_away("kill_shot")),
+    "learner has the thread and the harpoon in the main view": ("learner", lambda f: f.set("camera.fov", 150)),
+    **{f"{pilot.replace('_', ' ')} has the thread and the harpoon in the main view":
+       (pilot, lambda f: f.look_away("thread")) for pilot in NOVICES},
+    **{f"{pilot.replace('_', ' ')} has every lap and the fall and the kill in the main view or the inset":
+       (pilot, lambda f: f.set("inset.shown", False)) for pilot in NOVICES},
 }
 # fmt: on
 
@@ -198,9 +229,10 @@ def test_a_forged_take_fails_the_right_criterion(criterion):
 
 @pytest.mark.parametrize("criterion", STATISTICS)
 def test_a_sweep_of_forged_takes_fails_the_right_statistic(criterion):
-    check, forgery = CRITERIA.checks[criterion], Forgery(sound_take("cover"))
-    STATISTICS[criterion](forgery)
-    sound, forged = (check.judge(take).samples[0] for take in (sound_take("cover"), forgery.take))
+    check, entry = CRITERIA.checks[criterion], STATISTICS[criterion]
+    pilot, forge = entry if isinstance(entry, tuple) else ("cover", entry)
+    forge(forgery := Forgery(sound_take(pilot)))
+    sound, forged = (check.judge(take).samples[0] for take in (sound_take(pilot), forgery.take))
     assert [check.judge_samples([sample] * 20).status for sample in (sound, forged)] == ["passed", "failed"]
 
 

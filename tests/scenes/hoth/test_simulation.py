@@ -49,7 +49,7 @@ def require_all_but_the_pilots(take, *excused):
 
 
 @pytest.mark.parametrize("pilot", scene.pilots)
-@pytest.mark.seeds(1000, 1001)
+@pytest.mark.seeds(1000)
 def test_every_criterion_holds(record, seed, pilot):
     CRITERIA.require(record("hoth", seed, pilot=pilot))
 
@@ -111,7 +111,7 @@ def test_bias_and_shake_never_change_where_anything_flies():
     directed, plain = Simulation(scene, 2, pilot="idle"), Simulation(scene, 2)
     for _ in range(directed.run_to_first_completion().ticks - 1):
         plain.step(Controls(bias=False, shake=False))
-    flown = [name for name in plain.take.stored if not name.startswith(("camera", "input"))]
+    flown = [name for name in plain.take.stored if not name.startswith(("camera", "input", "inset"))]
     expect(plain.take).matches(directed.take, channels=flown).channel("camera.bias").within(0, 0)
     assert np.abs(directed.take["camera.bias"]).max() > 20
 

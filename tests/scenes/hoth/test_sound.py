@@ -22,7 +22,7 @@ def distant():
 
 def test_the_index_is_that_of_the_baked_files():
     assert {key: read_file(line.file).clip for key, line in SOUNDS.lines.items()} == CLIPS
-    assert set(CLIPS) == {*STORY, "abort", "answer_rogue2", "answer_rogue4"}
+    assert set(CLIPS) > {*STORY, "abort", "answer_rogue2", "answer_rogue4"}
 
 
 def test_luke_pilot_and_gunner_speak_at_different_pitches():
