@@ -27,12 +27,13 @@ class Picture:
     def __init__(self, window: GraphicsOutput, scene: Scene, hud: Canvas, quality: Quality) -> None:
         self._window, self._scene, self._hud, self._quality = window, scene, hud, quality
         self.world, self.casters, self._frame = NodePath("world"), NodePath("casters"), FrameInputs()
-        self.passes = Passes(window, self.world, self.casters)
-        for root in (self.world, self.casters, self.passes.lens_card):
+        self.soft = NodePath("soft")
+        self.passes = Passes(window, self.world, self.soft, self.casters)
+        for root in (self.world, self.soft, self.casters, self.passes.lens_card):
             root.set_shader_input("frame", self._frame.array)
         self.region = window.make_display_region()
         self.region.sort, self.region.camera = PICTURE_SORT, self.passes.lens_camera
-        self.scenery = Scenery(self.world, self.casters, hud, quality)
+        self.scenery = Scenery(self.world, self.soft, self.casters, hud, quality)
         self._size = (1, 1)
         self._take: Take | None = None
         self._daylight: object = None
@@ -48,7 +49,7 @@ class Picture:
                 raise SceneError(f"A look is a class, not {make!r}.\n  Write: Scene(..., look=MyLook)")
             self.scenery.close()
             self._take = self._built_for = None
-            self.scenery = Scenery(self.world, self.casters, self._hud, self._quality)
+            self.scenery = Scenery(self.world, self.soft, self.casters, self._hud, self._quality)
             self._look = make(self.scenery, take)
             self._built_for, self._daylight = built_for, None
         self._take = take

@@ -4,30 +4,29 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Literal, Protocol
+from typing import Literal, Protocol, get_args
 
-from panda3d.core import ColorBlendAttrib, CullFaceAttrib, NodePath
+from panda3d.core import CullFaceAttrib, NodePath
 
 from beats import Moment, Take
 from director.stage.colour import Colour, linear
 from director.stage.hud.canvas import Canvas
 from director.stage.mesh import Mesh
 from director.stage.objects.batch import Batch, Material
-from director.stage.objects.ground import Ground, disc
+from director.stage.objects.ground import Ground, disc, sky_domes
 from director.stage.objects.model import Model
 from director.stage.objects.particles import Particles
 from director.stage.objects.ribbons import Ribbons
 from director.stage.render.daylight import Daylight
 from director.stage.render.frame_inputs import Flash
-from director.stage.render.passes import unculled
+from director.stage.render.passes import PREMULTIPLIED, unculled
 from director.stage.render.quality import Quality
 from director.stage.render.shaders import load_shader
 from director.stage.render.textures import clouds
 from director.stage.render.viewpoint import Vector, Viewpoint
-from director.stage.shapes import sphere
 
-Layer = Literal["solid", "ground", "sky", "marks", "lines", "air", "overlay"]
-LAYERS: tuple[Layer, ...] = ("solid", "ground", "sky", "marks", "lines", "air", "overlay")  # in the order drawn
+Layer = Literal["solid", "ground", "sky", "marks", "lines", "air", "overlay", "soft"]
+LAYERS: tuple[Layer, ...] = get_args(Layer)  # in the order drawn
 FIRST_BLENDED = LAYERS.index("marks")
 
 
@@ -44,7 +43,7 @@ MakeLook = Callable[["Scenery", Take], Look]
 class Scenery:
     """Models are made once. All else lasts one frame, so that nothing is left over from another moment."""
 
-    def __init__(self, world: NodePath, casters: NodePath, hud: Canvas, quality: Quality) -> None:
+    def __init__(self, world: NodePath, soft: NodePath, casters: NodePath, hud: Canvas, quality: Quality) -> None:
         self.daylight = Daylight()
         self.hud = hud
         self.quality = quality
@@ -53,13 +52,14 @@ class Scenery:
         self.aspect = 1.0
         self.flashes: list[Flash] = []
         self._world = world.attach_new_node("scenery")
+        self._soft = soft.attach_new_node("scenery")
         self._casters = casters.attach_new_node("scenery")
         self._shaded: list[tuple[NodePath, str | Path, dict[str, int]]] = []
         self.particles = Particles(self)
         self.ribbons = Ribbons(self, "lines")
         self.overlay = Ribbons(self, "overlay")
         self._parts: list[Batch | Model | Particles | Ribbons] = [self.particles, self.ribbons, self.overlay]
-        self.add(sphere(1, 48), "sky.glsl", layer="sky").set_two_sided(True)
+        self._sky = [self.add(dome, "sky.glsl", layer="sky") for dome in sky_domes()]
         self._world.set_shader_input("clouds", clouds())
 
     def batch(self, mesh: Mesh, material: Material | None = None, *, shadow_mesh: Mesh | None = None) -> Batch:
@@ -78,6 +78,10 @@ class Scenery:
         floor = self.add(disc(4, 120, self.daylight.sight, 32), "ground.glsl", layer="ground")
         floor.set_shader_inputs(albedo=linear(ground.colour), plane=(ground.height, ground.grid))
 
+    def show_sky_below_horizon(self, is_shown: bool) -> None:
+        """A look can save the time of drawing it, while its own ground covers that part of the picture."""
+        self._sky[-1].show() if is_shown else self._sky[-1].hide()
+
     def flash(self, position: Vector, colour: Colour, strength: float, reach: float) -> None:
         """Light what is near `position` in this frame, at half `strength` from `reach` metres. Two at most show."""
         self.flashes.append((*position, reach, *linear(colour, strength), 0))
@@ -88,13 +92,12 @@ class Scenery:
 
     def add(self, what: Mesh | NodePath, shader: str | Path, *, layer: Layer = "solid", **defines: int) -> NodePath:
         """Draw `what` in every frame with a shader of your own. From `marks` on, layers blend premultiplied."""
-        node = self._attach(self._world, what, shader, defines)
+        node = self._attach(self._soft if layer == "soft" else self._world, what, shader, defines)
         node.set_bin("fixed", LAYERS.index(layer) * 1000 + len(self._shaded))
         if LAYERS.index(layer) >= FIRST_BLENDED:
-            blend = ColorBlendAttrib
-            node.set_attrib(blend.make(blend.M_add, blend.O_one, blend.O_one_minus_incoming_alpha))
+            node.set_attrib(PREMULTIPLIED)
             node.set_depth_write(False)
-            node.set_depth_test(layer != "overlay")
+            node.set_depth_test(layer not in ("overlay", "soft"))
             node.set_two_sided(True)
         return node
 
@@ -116,8 +119,8 @@ class Scenery:
         self.flashes.clear()
 
     def close(self) -> None:
-        self._world.remove_node()
-        self._casters.remove_node()
+        for root in (self._world, self._soft, self._casters):
+            root.remove_node()
 
     def _attach(self, root: NodePath, what: Mesh | NodePath, shader: str | Path, defines: dict[str, int]) -> NodePath:
         node = root.attach_new_node(what.node() if isinstance(what, Mesh) else what.name)

@@ -137,7 +137,7 @@ class Stage:
 
     def count_draw_calls(self) -> int:
         """In the frame last shown, with its shadows, its post effects and its HUD, but not the inset."""
-        roots = (self._picture.world, self._picture.casters, self._screen.root)
+        roots = (self._picture.world, self._picture.soft, self._picture.casters, self._screen.root)
         found = (
             each for root in roots for kind in ("GeomNode", "TextNode") for each in root.find_all_matches(f"**/+{kind}")
         )

@@ -1,4 +1,4 @@
-// What every shader knows of the frame. frame.py fills the array.
+// What every shader knows of the frame. frame_inputs.py fills the array.
 uniform vec4 frame[18];
 #define TO_SUN frame[0].xyz
 #define SIGHT frame[0].w
@@ -23,6 +23,7 @@ uniform vec4 frame[18];
 #define SHADOW_CENTRE frame[12].xyz
 #define PICTURE frame[13].xy
 #define TEXEL frame[13].zw
+#define SOFT_PICTURE ceil(PICTURE * 0.5)
 #define FIRST_FLASH 14
 
 const float TAU = 6.2831853;

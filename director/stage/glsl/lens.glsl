@@ -1,10 +1,10 @@
-// The finished picture: smoothed edges, depth of field, bloom and a light vignette.
+// The finished picture: smoothed edges, the soft layer, bloom and a light vignette.
+// A filtered lookup costs a software renderer three times what a fetch does, so texels are fetched where they can be.
 #include "frame.glsl"
 #include "card.glsl"
 
 #ifdef FRAGMENT
-uniform sampler2D picture, depth, bloom;
-uniform float near;
+uniform sampler2D picture, soft, bloom;
 
 vec3 at(vec2 offset) { return textureLod(picture, uv + offset * TEXEL, 0.0).rgb; }
 
@@ -17,24 +17,23 @@ vec3 smoothed(vec3 centre) {
     return mix(centre, (at(along) + at(-along) + centre) / 3.0, saturate(contrast * 9.0 - 0.4));
 }
 
-// Only what lies well beyond the subject softens, so the player's own craft stays sharp.
-vec3 focused(vec3 centre) {
-    float nearness = (1.0 - textureLod(depth, uv, 0.0).r) / near;
-    float blur = saturate(1.0 - FOCUS * nearness * 2.5) * step(0.01, FOCUS) * saturate(60.0 / (FOCUS + 1.0));
-    vec2 arm = vec2(0.85, 0.35) * blur * PICTURE.y / 720.0, other = vec2(-arm.y, arm.x);
-    return (centre + at(arm) + at(-arm) + at(other) + at(-other)) * 0.2;
-}
-
 void main() {
+#if ENLARGED
     vec3 colour = at(vec2(0.0));
+#else
+    vec3 colour = texelFetch(picture, ivec2(uv * PICTURE), 0).rgb;
+#endif
 #if DETAIL == 1
     colour = smoothed(colour);
-#elif DETAIL == 2
-    colour = focused(colour);
 #endif
+#if DETAIL > 0 || ENLARGED
+    vec4 over = textureLod(soft, uv, 0.0);
+#else
+    vec4 over = texelFetch(soft, ivec2(uv * SOFT_PICTURE), 0);
+#endif
+    colour = colour * (1.0 - over.a) + over.rgb;
 #if DETAIL > 0
-    vec3 glow = textureLod(bloom, uv, 0.0).rgb;
-    colour += glow * (0.85 - colour * 0.7);
+    colour += textureLod(bloom, uv, 0.0).rgb * (0.85 - colour * 0.7);
 #endif
     vec2 off = uv - 0.5;
     float corner = dot(off, off);

@@ -76,10 +76,8 @@ uniform sampler2DShadow shadow_map;
 float sunlit(vec3 seen) {
     vec3 place = warped(seen) * 0.5 + 0.5;
 #if DETAIL > 1
-    vec2 step = vec2(0.65, 0.3) * SHADOW_TEXEL;
-    float lit = texture(shadow_map, place + vec3(step, 0.0)) + texture(shadow_map, place - vec3(step, 0.0));
-    step = vec2(-step.y, step.x);
-    lit = 0.25 * (lit + texture(shadow_map, place + vec3(step, 0.0)) + texture(shadow_map, place - vec3(step, 0.0)));
+    vec2 step = vec2(0.5, 0.45) * SHADOW_TEXEL;
+    float lit = 0.5 * (texture(shadow_map, place + vec3(step, 0.0)) + texture(shadow_map, place - vec3(step, 0.0)));
 #else
     float lit = texture(shadow_map, place);
 #endif

@@ -1,13 +1,14 @@
 // Each particle is worked out from its burst's age and seed. particles.py lays out the two tables.
+// With SOFT it draws smoke, fire, flames and flares, and without it sparks and chunks.
 #include "light.glsl"
 const int GROUP = 8;
-const float SMOKE = 0.0, FIRE = 1.0, SPARK = 2.0, FLARE = 3.0, CHUNK = 4.0;
+const float SMOKE = 0.0, FIRE = 1.0, SPARK = 2.0, FLARE = 3.0, CHUNK = 4.0, FLAME = 5.0;
 
 varying vec4 corner;  // −1 to 1 on the quad, then the place in the texture
-varying float clearance;  // above the floor
-flat varying float sunny;  // how much of the side that is seen is in the sun
+varying vec4 within;  // the place in the whole burst, in its radii; the height above the floor; and the depth in metres
 flat varying vec4 lit, dim;  // the sunny and the shaded colour; alpha is opacity, and heat
-flat varying vec4 state;  // kind, share of life gone, and the way to the sun on the quad
+flat varying vec4 state;  // kind, fraction of life gone, and the way to the sun on the quad
+flat varying vec4 extra;  // how much of the side that is seen is sunny; 1 over its size; its place in the turbulence
 
 #ifdef VERTEX
 uniform samplerBuffer bursts, styles;
@@ -18,6 +19,7 @@ void main() {
     int index = int(texelFetch(bursts, row + 3).x + p3d_Vertex.z), style = int(burst.w) * 7;
     vec4 timing = texelFetch(styles, style), sizes = texelFetch(styles, style + 1);
     vec4 throwing = texelFetch(styles, style + 4), drift = texelFetch(styles, style + 5);
+    vec2 birth = texelFetch(styles, style + 6).xy;
     float kind = timing.x, scale = push.w, order = float(index) / timing.y;
 
     bool loops = timing.w < 0.0;
@@ -33,15 +35,16 @@ void main() {
     }
 
     float rise = burst.y > -1e5 ? a.y : a.y * 2.0 - 1.0;  // with a floor, nothing is thrown down
-    vec3 way = vec3(vec2(cos(a.x * TAU), sin(a.x * TAU)) * sqrt(1.0 - rise * rise), rise);
-    vec3 velocity = way * throwing.xyz * (0.35 + 0.65 * a.z) * scale + push.xyz * (is_alone ? 1.0 : 0.4 + 0.6 * b.w);
+    float turn = (birth.y > 0.5 ? float(index) * 0.618 + a.x * 0.05 : a.x) * TAU;  // a ring has no gaps
+    vec3 way = vec3(vec2(cos(turn), sin(turn)) * sqrt(1.0 - rise * rise * (birth.y > 0.5 ? 0.3 : 1.0)), rise);
+    vec3 velocity = way * throwing.xyz * mix(birth.y, 1.0, a.z) * scale + push.xyz * (is_alone ? 1.0 : 0.4 + 0.6 * b.w);
     float slowed = exp(-throwing.w * age);
-    vec3 centre = origin.xyz + way * texelFetch(styles, style + 6).x * b.z * scale + drift.xyz * age;
+    vec3 centre = origin.xyz + way * birth.x * b.z * scale + drift.xyz * age;
     centre += velocity * (1.0 - slowed) / throwing.w - vec3(0.0, 0.0, 0.5 * drift.w * age * age);
 
     float range = distance(centre, EYE), left = 1.0 - gone;
     float size = mix(sizes.y, sizes.x, left * left * (loops ? 1.0 : left)) * scale * (is_alone ? 1.0 : 0.65 + 0.7 * b.x);
-    float drawn = max(size, range * PIXEL_ANGLE * max(sizes.w * PICTURE.y / 720.0, 0.8));
+    float drawn = max(size, range * PIXEL_ANGLE * max(sizes.w * PICTURE.y / 720.0, SOFT > 0 ? 1.6 : 0.8));
     vec4 colour = mix(texelFetch(styles, style + 2), texelFetch(styles, style + 3), gone);
     float opacity = colour.a * burst.x * (sizes.w > 0.0 ? 1.0 : size / drawn);
 
@@ -52,10 +55,11 @@ void main() {
         vec3 moving = velocity * slowed + drift.xyz - vec3(0.0, 0.0, drift.w * age);
         vec2 seen = vec2(dot(moving, EYE_RIGHT), dot(moving, EYE_UP)) + 0.0001;
         axis = normalize(seen);
-        stretch += length(seen) * min(sizes.z, age) / (2.0 * drawn);
+        stretch += length(seen) * (kind == FLAME ? sizes.z : min(sizes.z, age)) / (2.0 * drawn);
     }
     vec3 along = EYE_RIGHT * axis.x + EYE_UP * axis.y, across = EYE_UP * axis.x - EYE_RIGHT * axis.y;
-    vec3 point = centre + (along * (p3d_Vertex.x * stretch - stretch + 1.0) + across * p3d_Vertex.y) * drawn;
+    float trailing = kind == FLAME ? 1.0 - stretch : stretch - 1.0;  // a flame leads its root, and a spark trails its head
+    vec3 point = centre + (along * (p3d_Vertex.x * stretch - trailing) + across * p3d_Vertex.y) * drawn;
 
     vec4 haze = haze_at(centre, 1.0);
     lit = dim = vec4(colour.rgb, 0.0);
@@ -66,51 +70,68 @@ void main() {
         float exposed = is_alone ? 0.0 : dot(way, TO_SUN + vec3(0.0, 0.0, 0.6)) * a.z;  // the cloud shades itself
         lit.rgb = mix(film(albedo * (ambient + SUNLIGHT * (1.0 + 0.4 * exposed))), haze.rgb, veil);
         dim.rgb = mix(film(albedo * (ambient * 0.68 + SUNLIGHT * 0.12 * saturate(exposed))), haze.rgb, veil);
-        dim.a = kind == FIRE ? max(1.4 - gone * (loops ? 1.7 : 2.3 + 7.0 * a.z * a.z * b.z) - sqrt(gone) * 0.5, 0.0) : 0.0;
-        opacity *= saturate(left * (kind == CHUNK ? 8.0 : 2.2)) * saturate(age * 24.0 + 0.3);
+        dim.a = kind == FIRE ? max(1.65 - gone * (loops ? 1.7 : 1.3 + 1.1 * b.z) - sqrt(gone) * 1.15, 0.0) : 0.0;
+        opacity *= saturate(left * (kind == CHUNK ? 8.0 : 2.2)) * saturate(age * (loops ? 5.0 : 24.0) + 0.3);
         opacity *= saturate(range / drawn * 0.8 - 0.9);  // thins out before it can fill the lens
     } else {
-        opacity *= kind == FLARE ? left : saturate(left * 3.0);
+        opacity *= kind == FLARE ? left : saturate(left * 3.0) * (kind == FLAME ? saturate(gone * 5.0) : 1.0);
     }
     lit.a = opacity;
-    sunny = 0.5 + 0.14 * dot(EYE - centre, TO_SUN) / range;
     state = vec4(kind, gone, dot(TO_SUN + vec3(0.0, 0.0, 0.5), along), dot(TO_SUN + vec3(0.0, 0.0, 0.5), across));
     corner = vec4(p3d_Vertex.xy, (p3d_Vertex.xy * 0.5 + 0.5 + step(0.5, vec2(a.w, b.w))) * 0.5);
-    clearance = (point.z - burst.y) / (drawn * 0.45) + (kind == SMOKE || kind == FIRE ? 0.0 : 1.0);
+
+    // The heat of a fire is laid over the burst as a whole, or each puff would glow by itself like popcorn.
+    float spread = (birth.x + throwing.x * (1.0 - exp(-throwing.w * origin.w)) / throwing.w) * scale + drawn;
+    vec3 offset = (point - origin.xyz - drift.xyz * age - push.xyz * 0.7 * (1.0 - slowed) / throwing.w) / spread;
+    within.xy = kind == FLAME ? p3d_Vertex.yx * vec2(1.0, stretch * 0.5) * 0.5 : vec2(dot(offset, EYE_RIGHT), dot(offset, EYE_UP));
+    within.z = (point.z - burst.y) / (drawn * 0.45) + (kind == SMOKE || kind == FIRE ? 0.0 : 1.0);
+    extra.xy = vec2(0.5 + 0.14 * dot(EYE - centre, TO_SUN) / range, (kind == FLARE ? 4.0 : 1.6) / drawn);
+    extra.zw = kind == FLAME ? b.xy - vec2(0.0, age * 0.55) : burst.z * 0.37 + b.xy * 0.025 - vec2(0.0, origin.w * 0.07);
 
     // Drawn a little nearer than it is, so that what it springs from does not cut it in half.
-    float nearer = min(drawn * (kind == FLARE ? 1.5 : 0.6) / range, 0.5);
-    gl_Position = opacity > 0.004 ? on_screen(mix(point, EYE, nearer)) : vec4(2.0, 2.0, 2.0, 1.0);
+    vec4 place = on_screen(mix(point, EYE, min(drawn * (kind == FLARE ? 1.5 : 0.6) / range, 0.5)));
+    within.w = place.w;
+    gl_Position = opacity > 0.004 ? place : vec4(2.0, 2.0, 2.0, 1.0);
 }
 
-#else
+#elif SOFT
+#include "soft.glsl"
 uniform sampler2D billows;
 
 vec3 flame(float heat) {
-    return clamp(vec3(0.12 + heat * 2.0, 0.07 + heat * (0.25 + heat * 0.72), 0.06 + heat * heat * heat * 0.42), 0.0, 1.0);
+    return clamp(vec3(0.1 + heat * 2.1, 0.06 + heat * (0.3 + heat * 0.6), 0.05 + heat * heat * heat * 0.36), 0.0, 1.0);
 }
 
 void main() {
+    float kind = state.x, opacity = lit.a * saturate(within.z) * saturate((world_depth(vec2(0.0)) - within.w) * extra.y);
     vec4 puff = texture(billows, corner.zw);
-    float kind = state.x, opacity = lit.a * saturate(clearance);
-    if (kind == SPARK || kind == FLARE) {
+    float turbulence = textureLod(billows, within.xy * 0.42 + extra.zw, 0.0).b - 0.5;
+    if (kind == FLARE) {
         float core = saturate(1.0 - dot(corner.xy, corner.xy));
-        vec2 off = abs(corner.xy);
-        float rays = saturate(1.0 - off.x * off.y * 60.0) * core * core;
-        float glow = kind == FLARE ? max(core * core * core * core, rays * 0.8) : core;
+        float rays = saturate(1.0 - abs(corner.x * corner.y) * 60.0) * core * core;
+        float glow = max(core * core * core * core, rays * 0.5);
         pixel = vec4(lit.rgb + glow * glow * glow * 0.7, 0.85) * (glow * opacity);
-        return;
+    } else if (kind == FLAME) {
+        float up = corner.x * 0.5 + 0.5, off = corner.y + turbulence * up * 2.2;
+        float tongue = (1.0 - off * off * (1.0 + up * 3.0)) * saturate(up * 5.0) - up * 0.75 + turbulence * 1.1 - state.y * 0.25;
+        tongue *= saturate((1.0 - max(abs(corner.x), abs(corner.y))) * 5.0);
+        pixel = vec4(flame(0.36 + tongue * 0.8), 0.85) * (saturate(tongue * 3.5) * opacity);
+    } else {
+        vec3 colour = mix(dim.rgb, lit.rgb, saturate(extra.x + dot(puff.rg - 0.5, state.zw) * 2.0 + min(within.z * 0.12 - 0.35, 0.0)));
+        float body = puff.a - (0.25 + state.y * 0.6) * (1.0 - puff.b);
+        float heat = dim.a * (0.85 + turbulence * 1.5 + (puff.a - 0.8) * 0.3 - dot(within.xy, within.xy) * 0.5 - within.y * 0.2);
+        heat += (turbulence * 0.5 - 0.1 - length(puff.rg - 0.5) * 0.25) * saturate(dim.a * 6.0);
+        colour = mix(colour, flame(heat), saturate(heat * 4.0));
+        pixel = vec4(colour, 1.0) * (smoothstep(0.0, 0.9, body) * opacity);
     }
-    vec3 colour = mix(dim.rgb, lit.rgb, saturate(sunny + dot(puff.rg - 0.5, state.zw) * 2.2 + min(clearance * 0.12 - 0.35, 0.0)));
-    float body = puff.a - (0.25 + state.y * 0.55) * (1.0 - puff.b);
-    float cover = smoothstep(0.0, kind == FIRE ? 0.7 : 0.9, body);
-    if (kind == CHUNK) {
-        vec2 p = corner.xy;
-        cover = saturate((0.6 - max(max(abs(p.x + p.y * 0.3), abs(p.y) * 1.3), dot(p, vec2(-0.7, 0.9)))) * 14.0);
-        colour = mix(dim.rgb, lit.rgb, saturate(0.65 + 0.4 * dot(sign(p + p.yx * 0.4), state.zw)));
-    }
-    float heat = dim.a * (puff.a * 0.65 + puff.b * 0.75 - 0.05) - length(puff.rg - 0.5) * 0.4;
-    colour = mix(colour, flame(heat), saturate(heat * 5.0));
-    pixel = vec4(colour, 1.0) * (cover * opacity);
+}
+
+#else
+void main() {
+    vec2 p = corner.xy;
+    float opacity = lit.a * saturate(within.z), core = saturate(1.0 - dot(p, p));
+    float cover = saturate((0.6 - max(max(abs(p.x + p.y * 0.3), abs(p.y) * 1.3), dot(p, vec2(-0.7, 0.9)))) * 14.0);
+    vec3 facet = mix(dim.rgb, lit.rgb, saturate(0.65 + 0.4 * dot(sign(p + p.yx * 0.4), state.zw)));
+    pixel = (state.x == CHUNK ? vec4(facet, 1.0) * cover : vec4(lit.rgb + core * core * core * 0.7, 0.85) * core) * opacity;
 }
 #endif

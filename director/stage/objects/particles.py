@@ -8,7 +8,7 @@ from functools import cache, cached_property
 from typing import TYPE_CHECKING, Literal, get_args
 
 import numpy as np
-from panda3d.core import Texture
+from panda3d.core import NodePath, Texture
 
 from beats import UnknownNameError
 from director.stage.colour import Colour, rgba
@@ -19,7 +19,8 @@ from director.stage.shapes import quads
 if TYPE_CHECKING:
     from director.stage.scenery import Scenery
 
-Kind = Literal["smoke", "fire", "spark", "flare", "chunk"]
+Kind = Literal["smoke", "fire", "spark", "flare", "chunk", "flame"]
+SHARP = ("spark", "chunk")  # the other kinds are drawn in the soft layer
 GROUP = 8  # particles to an instance; particles.glsl has the same number
 MOST_KINDS_KEPT = 128  # from frame to frame; a look may make new ones in each
 NO_FLOOR = -1e6  # m
@@ -42,8 +43,9 @@ class Puffs:
     gravity: float = 0.0  # m/s²
     over: float = 0.0  # s over which they are born
     loops: bool = False  # each is born again as it dies, for as long as the burst is drawn
-    streak: float = 0.0  # s of its motion that a spark is drawn along
+    streak: float = 0.0  # s of its motion that a spark or a flame is drawn along
     least_pixels: float = 0.0  # of radius in a picture 720 high, however far away
+    slowest: float = 0.35  # of `speed`; over a half, the burst is an even ring or shell
 
     def __post_init__(self) -> None:
         if self.kind not in get_args(Kind):
@@ -63,24 +65,26 @@ class Puffs:
             *rgba(self.colours[1]),
             *(*(self.speed * axis for axis in self.spread), max(self.drag, 0.01)),
             *(*self.drift, self.gravity),
-            *(self.radius, 0, 0, 0),
+            *(self.radius, self.slowest, 0, 0),
         )
 
 
-UNSEEN = Puffs(count=1)
+UNSEEN = Puffs(count=1), Puffs("spark", count=1)
 
 
 class Particles:
-    """Every burst of a frame, far to near, in one draw call."""
+    """Every burst of a frame, far to near, in one draw call for the soft kinds and one for the sharp."""
 
     def __init__(self, scenery: Scenery) -> None:
         self._scenery = scenery
-        self._bursts, self._styles = Table(), Table()
+        self._styles = Table()
         self._numbers: dict[Puffs, int] = {}
         self._has_new_kinds = False
-        self._rows: list[tuple[float, ...]] = []
-        self._node = scenery.add(quads(GROUP), "particles.glsl", layer="air")
-        self._node.set_shader_inputs(bursts=self._bursts.texture, styles=self._styles.texture, billows=_billows())
+        self._layers: list[tuple[NodePath, Table, list[tuple[float, ...]]]] = []  # soft, then sharp
+        for is_soft in (True, False):
+            node = scenery.add(quads(GROUP), "particles.glsl", layer="soft" if is_soft else "air", SOFT=is_soft)
+            self._layers.append((node, bursts := Table(), []))
+            node.set_shader_inputs(bursts=bursts.texture, styles=self._styles.texture, billows=_billows())
 
     def burst(
         self,
@@ -102,18 +106,19 @@ class Particles:
             self._has_new_kinds = True
         distance = math.dist(position, self._scenery.view.eye)
         row = (distance, *position, age, *velocity, scale, opacity, floor, seed % 65521, self._numbers[puffs])
-        self._rows += [(*row, first, 0, 0, 0) for first in range(0, puffs.count, GROUP)]
+        self._layers[puffs.kind in SHARP][2].extend((*row, first, 0, 0, 0) for first in range(0, puffs.count, GROUP))
 
     def flush(self) -> None:
-        if not self._rows:
-            self.burst(UNSEEN, (0.0, 0.0, 0.0), 0.0, opacity=0.0)  # so that the shader compiles in the first frame
+        for unseen in UNSEEN:
+            self.burst(unseen, (0.0, 0.0, 0.0), 0.0, opacity=0.0)  # so that the shaders compile in the first frame
         if self._has_new_kinds:
             self._has_new_kinds = False
             self._styles.write(np.array([each.row for each in self._numbers]))
-        self._rows.sort(key=lambda row: -row[0])
-        self._bursts.write(np.array(self._rows, np.float32)[:, 1:])
-        self._node.set_instance_count(len(self._rows))
-        self._rows.clear()
+        for node, bursts, rows in self._layers:
+            rows.sort(key=lambda row: -row[0])
+            bursts.write(np.array(rows, np.float32)[:, 1:])
+            node.set_instance_count(len(rows))
+            rows.clear()
         if len(self._numbers) > MOST_KINDS_KEPT:
             self._numbers.clear()
 
@@ -142,4 +147,4 @@ def _billows() -> Texture:
         np.tanh(across * 16) * 0.3 - np.tile(y, (2, 2)) * 0.2,
     )
     edge = np.tile(np.clip((0.98 - np.hypot(x, y)) * 5, 0, 1), (2, 2))
-    return texture_of(0.5 - along, 0.5 - across, 0.5 + rough / 6, height * edge * 1.25, repeat=False)
+    return texture_of(0.5 - along, 0.5 - across, 0.5 + rough / 6, height * edge * 1.25)

@@ -1,16 +1,22 @@
-"""The buffers of a frame, in the order drawn: shadows, the world, bloom, and the lens."""
+"""The buffers of a frame, in the order drawn: shadows, the world, the soft layer, bloom, and the lens.
+
+The soft layer has half the world's width and height. It holds what has no sharp edges but covers the picture many
+times over, such as smoke, and what is out of focus.
+"""
 
 from panda3d.core import (
     AntialiasAttrib,
     AsyncFuture,
     Camera,
     CardMaker,
+    ColorBlendAttrib,
     FrameBufferProperties,
     GraphicsOutput,
     GraphicsPipe,
     NodePath,
     OmniBoundingVolume,
     PerspectiveLens,
+    PTA_float,
     SamplerState,
     Texture,
     WindowProperties,
@@ -24,6 +30,11 @@ from director.stage.render.viewpoint import Viewpoint
 NEAR, FAR = 0.4, 16000.0  # m
 BLOOM_SHRINK = 5  # pixels to a bloom texel
 FIRST_SORT = -100
+WIDE_OPEN = 28.0  # m; the horizon is fully blurred while the picture's half height at the focus is less than this
+LEAST_APERTURE = 0.2  # below which no blur would show
+PREMULTIPLIED = ColorBlendAttrib.make(
+    ColorBlendAttrib.M_add, ColorBlendAttrib.O_one, ColorBlendAttrib.O_one_minus_incoming_alpha
+)
 
 
 def unculled(node: NodePath) -> NodePath:
@@ -34,13 +45,18 @@ def unculled(node: NodePath) -> NodePath:
 
 
 class Passes:
-    """Draws `casters` into the shadow map and `world` into a picture. `lens_card` shows that picture, finished."""
+    """Draws `casters` into the shadow map, and `world` and `soft` into a picture that `lens_card` shows."""
 
-    def __init__(self, window: GraphicsOutput, world: NodePath, casters: NodePath) -> None:
-        self._window, self._world = window, world
+    def __init__(self, window: GraphicsOutput, world: NodePath, soft: NodePath, casters: NodePath) -> None:
+        self._window, self._world, self._soft = window, world, soft
         self._lens = PerspectiveLens()
         self._lens.set_near_far(NEAR, FAR)
         self._camera = world.attach_new_node(Camera("eye", self._lens))
+        self._soft_camera = soft.attach_new_node(Camera("eye", self._lens))
+        self._defocus, self._aperture = _quad(soft), PTA_float.empty_array(1)
+        self._defocus.set_shader(load_shader("defocus.glsl"))
+        self._defocus.set_bin("background", 0)
+        soft.set_shader_inputs(aperture=self._aperture, clip=(NEAR, FAR))
         self._sun = casters.attach_new_node(Camera("sun"))
         self._buffers: list[GraphicsOutput] = []
         self.lens_card, self.lens_camera = _card()
@@ -61,23 +77,30 @@ class Passes:
         self._buffer(size, self._camera, picture, depth, quality.samples)
         self._world.set_antialias(AntialiasAttrib.M_multisample if quality.samples else AntialiasAttrib.M_none)
         self._world.set_shader_input("shadow_map", shadows)
+        soft = _target()
+        self._buffer(((size[0] + 1) // 2, (size[1] + 1) // 2), self._soft_camera, soft).set_clear_color_active(True)
+        self._soft.set_shader_inputs(picture=picture, depth=depth)
         bloom = picture
         if quality.detail:
             for step in range(3):
                 (card, camera), source, bloom = _card(), bloom, _target()
                 card.set_shader(load_shader("bloom.glsl", STEP=step))
-                card.set_shader_input("source", source)
+                card.set_shader_inputs(source=source, soft=soft)
                 self._buffer((size[0] // BLOOM_SHRINK + 1, size[1] // BLOOM_SHRINK + 1), camera, bloom)
-        self.lens_card.set_shader(load_shader("lens.glsl", DETAIL=quality.detail))
-        self.lens_card.set_shader_inputs(picture=picture, depth=depth, bloom=bloom, near=NEAR)
+        self.lens_card.set_shader(load_shader("lens.glsl", DETAIL=quality.detail, ENLARGED=int(size != viewport)))
+        self.lens_card.set_shader_inputs(picture=picture, soft=soft, bloom=bloom)
 
     @property
     def post_effects(self) -> int:
-        """The lens, and each buffer after the shadows' and the world's."""
-        return len(self._buffers) - 1
+        """The lens, and each buffer after the shadows', the world's and the soft layer's."""
+        return len(self._buffers) - 2
 
     def aim(self, view: Viewpoint, aspect: float) -> None:
-        self._camera.set_pos_hpr(*view.eye, *view.hpr)
+        for camera in (self._camera, self._soft_camera):
+            camera.set_pos_hpr(*view.eye, *view.hpr)
+        has_focus = view.focus > 0 and self._quality is not None and self._quality.detail > 1
+        self._aperture[0] = aperture = min(WIDE_OPEN / (view.focus * view.spread), 1.0) if has_focus else 0.0
+        self._defocus.show() if aperture > LEAST_APERTURE else self._defocus.hide()
         self._lens.set_film_size(2 * view.spread * aspect, 2 * view.spread)
         self._lens.set_focal_length(1.0)
 
@@ -102,7 +125,7 @@ class Passes:
         colour: Texture | None = None,
         depth: Texture | None = None,
         samples: int = 0,
-    ) -> None:
+    ) -> GraphicsOutput:
         window, wanted = self._window, FrameBufferProperties()
         if colour is not None:
             wanted.set_rgba_bits(8, 8, 8, 8)
@@ -116,10 +139,12 @@ class Passes:
         for texture, plane in ((colour, GraphicsOutput.RTP_color), (depth, GraphicsOutput.RTP_depth)):
             if texture is not None:
                 buffer.add_render_texture(texture, GraphicsOutput.RTM_bind_or_copy, plane)  # type: ignore[arg-type]
-        buffer.set_clear_color_active(colour is not None and depth is not None)
+        buffer.set_clear_color((0, 0, 0, 0))
+        buffer.set_clear_color_active(False)  # the sky and the ground cover the world's picture
         buffer.set_clear_depth_active(depth is not None)
         buffer.make_display_region().camera = camera
         self._buffers.append(buffer)
+        return buffer
 
 
 def _target(sampling: int = SamplerState.FT_linear) -> Texture:
@@ -131,9 +156,15 @@ def _target(sampling: int = SamplerState.FT_linear) -> Texture:
 
 def _card() -> tuple[NodePath, NodePath]:
     """A quad that its shader stretches over the whole target, and a camera that draws it."""
-    root, maker = NodePath("pass"), CardMaker("card")
-    maker.set_frame_fullscreen_quad()
-    unculled(root.attach_new_node(maker.generate()))
-    root.set_depth_test(False)
-    root.set_depth_write(False)
+    root = NodePath("pass")
+    _quad(root)
     return root, root.attach_new_node(Camera("flat"))
+
+
+def _quad(parent: NodePath) -> NodePath:
+    maker = CardMaker("card")
+    maker.set_frame_fullscreen_quad()
+    quad = unculled(parent.attach_new_node(maker.generate()))
+    quad.set_depth_test(False)
+    quad.set_depth_write(False)
+    return quad

@@ -17,9 +17,10 @@ from scenes.hoth.look.palette import SHADERS, WIND
 from scenes.hoth.look.surfaces import SIDE, crags, drifts, plating
 from scenes.hoth.setting import Setting
 
-WIDEST_RING = 28.0  # m; the drawn ground then keeps within 0.2 m of the terrain, or 0.4 m at low quality
+WIDEST_RING = 28.0  # m; the drawn ground then keeps within 0.25 m of the terrain, or about a pixel in the distance
 RANGE = (2300.0, 5600.0)  # m from the middle of the field to the first foothill and to the last ridge
 PEAKS, CRAG_TILE = 1150.0, 5200.0  # m
+PLAIN_COVERS = (1.0, 400.0)  # m of altitude, between which the plain hides all of the sky below the horizon
 FLAKES = 700
 CRESTS, CREST_TILE = 190, 130  # raised drifts in a tile; its side in metres
 CRESTS_SEEN = 18  # m above the snow
@@ -35,7 +36,7 @@ def on_terrain(scenery: Scenery, setting: Setting, mesh: Mesh, shader: str, laye
 
 
 def plain(sight: float, coarseness: int) -> Mesh:
-    return disc(3, WIDEST_RING, sight, 128 // coarseness)
+    return disc(3, WIDEST_RING, sight, 64 if coarseness == 1 else 48)
 
 
 class Land:
@@ -67,7 +68,9 @@ class Land:
         near = np.flatnonzero(ranges < STONES_SEEN)
         grown = np.minimum((STONES_SEEN - ranges[near]) / 60, 1)
         self._stones.place(self._places[near], self._turns[near], scale=self._sizes[near] * grown)
-        is_low = z - self._terrain.height(x, y) < CRESTS_SEEN
+        altitude = z - self._terrain.height(x, y)
+        self._scenery.show_sky_below_horizon(not PLAIN_COVERS[0] < altitude < PLAIN_COVERS[1])
+        is_low = altitude < CRESTS_SEEN
         is_fine = self._scenery.quality.detail > 0
         for nodes, is_shown in (
             (self._fine, is_fine),
@@ -101,7 +104,7 @@ def _ground(scenery: Scenery, setting: Setting, coarseness: int) -> list[NodePat
 def _mountains(coarseness: int) -> Mesh:
     heights = crags()[0]
     out, angle = np.meshgrid(
-        np.linspace(0, 1, 26 // coarseness), np.linspace(0, -math.tau, 520 // coarseness + 1), indexing="ij"
+        np.linspace(0, 1, 16 // coarseness + 1), np.linspace(0, -math.tau, 440 // coarseness + 1), indexing="ij"
     )
     radius = RANGE[0] + (RANGE[1] - RANGE[0]) * out**1.25
     x, y = radius * np.cos(angle), radius * np.sin(angle)

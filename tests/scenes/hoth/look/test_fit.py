@@ -28,15 +28,16 @@ def test_a_shin_is_no_thicker_than_its_capsule_where_the_cable_lies(build, is_fi
     assert 0.8 < np.hypot(x, y)[(share > 0.35) & (share < 0.9)].max() / build.leg_radius <= 1.02
 
 
-@given(st.integers(0, 10**6), st.floats(-700, 700), st.floats(-700, 700), st.sampled_from([(1, 0.2), (2, 0.4)]))
-def test_the_drawn_ground_keeps_to_the_terrain(seed, east, north, fit):
-    coarseness, metres = fit
+@given(st.integers(0, 10**6), st.floats(-700, 700), st.floats(-700, 700), st.sampled_from([1, 2]))
+def test_the_drawn_ground_keeps_to_the_terrain(seed, east, north, coarseness):
     terrain, mesh = Terrain.rolling(Random(seed), SWELLS), plain(Field().sight, coarseness)
     corners = mesh.points[mesh.triangles]
-    corners = corners[np.linalg.norm(corners, axis=-1).max(axis=1) < Field().sight * 0.7]
+    ranges = np.linalg.norm(corners, axis=-1).max(axis=1)
+    corners, ranges = corners[ranges < Field().sight * 0.7], ranges[ranges < Field().sight * 0.7]
     x, y = corners[..., 0] + east, corners[..., 1] + north
+    allowed = np.maximum(0.25, ranges * 0.002)  # in the distance, 1.3 pixels of a picture 720 high
     for mix in ([0.5, 0.5, 0], [0.5, 0, 0.5], [0, 0.5, 0.5]):
-        assert np.abs(terrain.heights(x, y) @ mix - terrain.heights(x @ mix, y @ mix)).max() < metres
+        assert (np.abs(terrain.heights(x, y) @ mix - terrain.heights(x @ mix, y @ mix)) < allowed).all()
 
 
 @pytest.mark.parametrize("seed", [0, 1])
