@@ -1,6 +1,5 @@
 """The player sees it happen. This is measured from the recorded cameras and from where things really were."""
 
-from collections.abc import Callable
 
 import numpy as np
 
@@ -58,26 +57,33 @@ def _shows(
     return is_shown
 
 
-def _sees(title: str, names: tuple[str, ...], with_the_inset: bool) -> Callable[[Expectation], bool]:
-    def sees_them_all(run: Expectation) -> bool:
+def _require_seen(
+    share: float,
+    pilot: str,
+    title: str,
+    names: tuple[str, ...],
+    *,
+    with_the_inset: bool = False,
+    runs: int | None = None,
+) -> None:
+    """State that `pilot` sees every one of `names` in `share` of the first `runs` runs of a game, or of all runs."""
+
+    def sees_them_all(run: Expectation) -> bool | None:
+        if not any(run.record is each for each in run.take.runs[:runs]):
+            return None
         return min(fractions_seen(run, names, with_the_inset=with_the_inset)) >= SEEN_THROUGH
 
-    sees_them_all.__name__ = title
-    return sees_them_all
+    sees_them_all.__name__ = f"{pilot} has {title}"
+    criteria.in_most_runs(share, pilots=[pilot])(sees_them_all)
 
 
-for pilot in (*NOVICES, "learner"):
-    is_novice = pilot in NOVICES
-    criteria.in_most_runs(0.8 if is_novice else 0.9, pilots=[pilot])(
-        _sees(f"{pilot} has the thread and the harpoon in the main view", THREAD, with_the_inset=False)
-    )
-    criteria.in_most_runs(0.9, pilots=[pilot])(
-        _sees(
-            f"{pilot} has every lap and the fall and the kill in the main view{' or the inset' * is_novice}",
-            THE_REST,
-            with_the_inset=is_novice,
-        )
-    )
+# Only the first run is approached from afar. A later one begins near the player, who may need the inset for all of it.
+for novice in NOVICES:
+    _require_seen(0.8, novice, "the first thread and harpoon in the main view", THREAD, runs=1)
+    _require_seen(0.9, novice, "every harpoon in the main view or the inset", ("harpoon",), with_the_inset=True)
+    _require_seen(0.9, novice, "the laps and the fall in the main view or the inset", THE_REST, with_the_inset=True)
+_require_seen(0.9, "learner", "the thread and the harpoon in the main view", THREAD)
+_require_seen(0.9, "learner", "the laps and the fall in the main view", THE_REST)
 
 
 @criteria.whole_take(pilots=["idle"])

@@ -3,7 +3,7 @@
 import math
 
 from actors.aircraft.steering import level_distance
-from actors.geometry import Point, along, clamp, direction
+from actors.geometry import Point, along, between, clamp, direction
 from beats import Sequencer
 from scenes.hoth import tuning
 from scenes.hoth.battle import player, start
@@ -12,6 +12,7 @@ from scenes.hoth.battle.world import Slot, World
 THREAD_RANGE = 205.0  # m from the walker as the thread begins: near enough to read, and far enough to see it through
 ANSWER_SLACK = 0.7  # s by which the usual answer is shorter than the longest
 FORESEEN_TURN = 40.0  # degrees; once a turning player has come this far round, there is no telling where they go
+PASS_WIDTH, PASSED_FOR = 70.0, (1.2, 2.6)  # m to the side of a walker; s from passing it to the order's end
 FIRST_PASS = 6.0  # s, at least, from the start of a game to the order: time for the wingmen's blasters to fail
 OPENING_ROOM = 1.5  # s more than the opening transmission's length, at least, before the order
 
@@ -44,6 +45,18 @@ def nearest_approach(world: World, slot: Slot, seconds: float) -> float:
     walker, way = _place_of(slot, seconds), direction(flight.heading, 0.0)
     abeam = (walker[0] - flight.position[0]) * way[0] + (walker[1] - flight.position[1]) * way[1]
     return level_distance(walker, along(flight.position, way, clamp(abeam, 0.0, _flown_in(world, seconds))))
+
+
+def will_have_room_to_return(world: World, sequencer: Sequencer) -> bool:
+    """Whether the player will pass a walker shortly before an order given now would end.
+
+    The callout then finds them beyond it and on their way round, so that they see the thread as they come back.
+    """
+    flight = world.player.flight
+    dx, dy, _ = between(flight.position, world.nearest_standing(flight.position).centre)
+    x, y, _ = direction(flight.heading, 0.0)
+    passes_in, aside = (dx * x + dy * y) / flight.speed, abs(dx * y - dy * x)
+    return aside < PASS_WIDTH and PASSED_FOR[0] < sequencer.clips["order"].seconds - passes_in < PASSED_FOR[1]
 
 
 def best_answer(world: World, slot: Slot) -> float:

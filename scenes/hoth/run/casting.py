@@ -17,11 +17,14 @@ from scenes.hoth.setting import CraftState
 CONTACT = 300.0  # m from a walker at which the first order goes out, however the player came there
 ORDER_WAITS = 5.0  # s, at most, for Rogue 3
 ON_CALL_FOR = 5.0  # s before the soonest that an order can come
-GAP_SPREAD = 3.0  # s either side of the usual gap
+GAP_SPREAD = 2.0  # s either side of the usual gap
 LAST_CHANCE = 6.0  # s before the longest gap ends, from when a run waits only for a player who is on the way
 CLOSING = 25.0  # m/s that a runner surely gains while the order plays
 WATCHING = 250.0  # m from a walker at which the player can watch a run
 LEAVING = 1.5  # s before the player is out of that range, at which a run stops waiting for its usual time
+BRIEF_VISIT = 4.0  # s after the shortest gap in which a player may leave without setting off a run
+LOITERING = 35.0  # m/s; a player who is any faster flies passes, and the run is timed to one of those
+EARLY_FOR_A_PASS, LATE_FOR_A_PASS = 7.0, 3.0  # s by which it may leave its usual time for that
 RECAST_GAIN = 40.0  # m by which another walker must be nearer to the player's way
 FARTHEST = 350.0  # m from the target, for a runner
 HEALTHY = 0.7  # of a hull
@@ -88,12 +91,18 @@ def recast_if_player_is_bound_elsewhere(run: Run) -> None:
 
 
 def _is_the_moment(run: Run) -> bool:
-    """For a later run: at its usual time if the player is near a walker, and otherwise when they come or go."""
+    """For a later run: at about its usual time if the player is near a walker, and otherwise when they come or go."""
     world, now = run.world, run.sequencer.game_time
     time_left, to_go = run.standing.ended_at + tuning.LONGEST_GAP - now, _player_range(world) - WATCHING
     if to_go <= 0:
-        is_usual = now >= (world.order_usual_at or now) or time_left < LAST_CHANCE
-        return is_usual or _player_range(world, LEAVING) > WATCHING
+        early = (world.order_usual_at or now) - now
+        if time_left < LAST_CHANCE or -early > LATE_FOR_A_PASS:
+            return True
+        if now - world.order_soonest_at > BRIEF_VISIT and _player_range(world, LEAVING) > WATCHING:
+            return True
+        if world.player.flight.speed < LOITERING:
+            return early <= 0
+        return early < EARLY_FOR_A_PASS and approach.will_have_room_to_return(world, run.sequencer)
     could_come = time_left > LAST_CHANCE and to_go < time_left * world.setting.speeder.cruise
     return not could_come and not (time_left > 1 and _player_range(world, time_left - 1) <= WATCHING)
 

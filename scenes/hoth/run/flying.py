@@ -20,7 +20,7 @@ from scenes.hoth.run.kill_pass import neck_of, plan_kill_pass
 from scenes.hoth.run.lap_shape import Imperfections
 from scenes.hoth.run.roles import runner, target
 
-CALLOUT_LEAD = sum(limits.CALLOUT_LEADS) / 2  # s before the harpoon
+CALLOUT_LEAD = limits.CALLOUT_LEADS[1] - 0.2  # s before the harpoon: as early as may be, for a player who has to turn
 SHOT_GAP = 0.09  # s, at most
 BURST_FROM = 1.5  # times as far from the neck as the hull's centre is
 

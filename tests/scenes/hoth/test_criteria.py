@@ -11,7 +11,7 @@ import beats
 from actors.aircraft.flight import Flight
 from actors.geometry import along
 from beats import RATE, Cue, Take
-from beats.runtime.claims import Claims
+from beats.runtime.claims import ClaimTable
 from scenes.hoth import scene
 from scenes.hoth.battle.defenders import GUNS
 from scenes.hoth.criteria import CRITERIA
@@ -27,8 +27,8 @@ CHATTER = [key for key in SCRIPT if key.startswith(("threat", "saved", "down", "
 
 def fireball_at_impact(patch):
     cues = BEATS["kill_shot"].cues
-    patch.setattr(BEATS["collapse"].cues, "closing", [*BEATS["collapse"].cues.closing, cues.by_condition[1][1]])
-    patch.setattr(cues, "by_condition", [cues.by_condition[0], *cues.by_condition[2:]])
+    at_once = beats.when(lambda run: True)
+    patch.setattr(cues, "placed", [(at_once if plan.name == "fireball" else at, plan) for at, plan in cues.placed])
 
 
 def bind_on_a_timer(patch):
@@ -44,9 +44,9 @@ def four_identical_laps(patch):
 
 
 def a_claim_not_given_back(patch):
-    hold_only = Claims.hold_only
+    hold_only = ClaimTable.hold_only
     patch.setattr(
-        Claims,
+        ClaimTable,
         "hold_only",
         lambda claims, wanted: hold_only(claims, {run: wanted[run] or ["rogue3.guns"] for run in wanted}),
     )
@@ -208,12 +208,13 @@ STATISTICS = {
     "most runs thread the legs": lambda f: f.add("RUNNER.position", (0, 20, 0), "thread"),
     "the median gap is the usual one": lambda f: setattr(f.take.runs[1].beats[0], "start", f.run.end + 80 * RATE),
     "the target is the walker nearest the player at the harpoon": lambda f: f.add("TARGET.march", (0, -200)),
-    "learner has every lap and the fall and the kill in the main view": ("learner", lambda f: f.look_away("kill_shot")),
+    "learner has the laps and the fall in the main view": ("learner", lambda f: f.look_away("kill_shot")),
     "learner has the thread and the harpoon in the main view": ("learner", lambda f: f.set("camera.fov", 150)),
-    **{f"{pilot.replace('_', ' ')} has the thread and the harpoon in the main view":
-       (pilot, lambda f: f.look_away("thread")) for pilot in NOVICES},
-    **{f"{pilot.replace('_', ' ')} has every lap and the fall and the kill in the main view or the inset":
-       (pilot, lambda f: f.set("inset.shown", False)) for pilot in NOVICES},
+    **{f"{pilot.replace('_', ' ')} has {title}": (pilot, forge) for pilot in NOVICES for title, forge in {
+        "the first thread and harpoon in the main view": lambda f: f.add("camera.hpr", (120, 0, 0)),
+        "every harpoon in the main view or the inset": lambda f: f.look_away("thread"),
+        "the laps and the fall in the main view or the inset": lambda f: f.set("inset.shown", False),
+    }.items()},
 }
 # fmt: on
 
