@@ -66,6 +66,17 @@ def offscreen(lacking):
     base.destroy()
 
 
+@pytest.fixture(scope="module")
+def silent_game(offscreen):
+    """A `ShowBase` for a host game that draws nothing and finds no sound device."""
+    from director.stage.audio_out import AudioOut
+
+    offscreen.win.set_active(False)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setitem(AudioOut.__init__.__kwdefaults__, "open_speaker", lambda: None)
+        yield offscreen
+
+
 @pytest.fixture
 def gltf(tmp_path):
     """Writes a glTF file, as fixtures/gltf_writer.py says."""

@@ -65,6 +65,7 @@ class Scene(Generic[W]):
     instant_replay: InstantReplay | None = None
     actors: Callable[[W], Mapping[str, Any]] | None = None  # the objects that the story names
     blends: Mapping[str, Blend] = field(default_factory=dict)  # how channels are interpolated between ticks
+    camera: Any = None  # a `SceneCamera`, or just the player's view: a `View` or a function of the world
     file: str = field(init=False, default="")  # where it was defined
     bound_actions: Mapping[str, Action] = field(init=False, default_factory=dict)  # `actions`, each with its buttons
 

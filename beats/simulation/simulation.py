@@ -17,6 +17,7 @@ from beats.runtime.saving.capture import take_snapshot
 from beats.runtime.saving.restore import restore_snapshot
 from beats.runtime.saving.snapshot import Snapshot
 from beats.runtime.sequencer import Sequencer
+from beats.simulation.camera import Camera, camera_for
 from beats.simulation.controls import STANDARD_CONTROLS, Controls, control_channel
 from beats.simulation.lookup import find_scene
 from beats.simulation.scene import Pilot, Scene
@@ -38,7 +39,7 @@ class SimulationSnapshot:
     """A simulation at one tick. It can be resumed any number of times."""
 
     pilot_name: str
-    live: tuple[Any, Pilot, Controls]  # the world, the autopilot and the tick's controls
+    live: tuple[Any, Pilot, Controls, Camera | None]  # the world, the autopilot, the tick's controls, the camera
     sequencer: Snapshot
     ledger: Ledger
     channels: Mapping[str, Array]
@@ -64,6 +65,7 @@ class Simulation:
             raise DirectorError(f"A seed is a whole number from 0 to {LARGEST_SEED}, not {seed}.")
         self._pilot_name = pilot or self.scene.default_pilot
         self._pilot = copy.deepcopy(self.scene.pilot(self._pilot_name))
+        self._camera = camera_for(self.scene)
         self._wire(self.scene.world(seed), seed, {**self.scene.clips, **(clips or {})})
         log = Log(self.scene.name, seed, pilot=self._pilot_name, clips=self.sequencer.clips)
         log.constants, log.cue_names = plain(self.scene.constants(self.world)), list(self.scene.cues)
@@ -83,7 +85,7 @@ class Simulation:
         resumed, log = cls.__new__(cls), snapshot.ledger.log
         resumed.scene, resumed._pilot_name = find_scene(scene), snapshot.pilot_name
         copied: dict[int, Any] = {}
-        world, resumed._pilot, controls = copy.deepcopy(snapshot.live, copied)
+        world, resumed._pilot, controls, resumed._camera = copy.deepcopy(snapshot.live, copied)
         resumed._wire(world, log.seed, log.clips)
         resumed._controls = controls.complete(resumed._own_actions)
         restore_snapshot(resumed.sequencer._core, snapshot.sequencer, copied)
@@ -137,7 +139,7 @@ class Simulation:
 
     def snapshot(self) -> SimulationSnapshot:
         copied: dict[int, Any] = {}  # shared, so that a run's memo still points into the copied world
-        live = copy.deepcopy((self.world, self._pilot, self._controls), copied)
+        live = copy.deepcopy((self.world, self._pilot, self._controls, self._camera), copied)
         state = take_snapshot(self.sequencer._core, copied)
         return SimulationSnapshot(self._pilot_name, live, state, self._ledger.copy(), {**self.take.stored})
 
@@ -174,6 +176,10 @@ class Simulation:
         self.sequencer._core.log.learn(scene.cues, keep=True)
         if (late_step := scene.late_step) is not None:
             self.sequencer.after_tick.append(lambda: late_step(self.world, self._controls, self.sequencer))
+        self._filmed: Mapping[str, Any] | None = None
+        if self._camera is not None:
+            self.sequencer.after_tick.append(self._film)
+            self.sequencer.on_any(self._camera.hear)
 
     def _record(self, ledger: Ledger, past: Mapping[str, Array] | None = None) -> None:
         precise = (*self._control_channels, *self.scene.precise)  # a replay must get the very controls that were played
@@ -183,16 +189,26 @@ class Simulation:
         self._ledger = ledger
         self.take = Recording(self.sequencer, self._sample, ledger, recorder, self.scene.derived).take
         self.take.scene_file = self.scene.file
+        if self._camera is not None:  # only now, since resuming restores the camera along with the sequencer
+            self.sequencer.on_restore(self._camera.note_restore)
 
     def _step_world(self) -> None:
         self.scene.step(self.world, self._controls, self.sequencer)
 
-    def _sample(self) -> Mapping[str, Any]:
+    def _film(self) -> None:
+        assert self._camera is not None
+        channels = self._channels()
+        self._filmed = {**channels, **self._camera.film(self._controls, self.sequencer, channels)}
+
+    def _channels(self) -> Mapping[str, Any]:
         channels = self.scene.channels(self.world)
         if not isinstance(channels, Mapping):
             raise SceneError(f'channels() returned {channels!r}.\n  Write: return {{"truck.position": (x, y, z)}}')
+        return channels
+
+    def _sample(self) -> Mapping[str, Any]:
         sample = dict(zip(self._control_channels, vars(self._controls).values(), strict=True))
-        sample.update(channels)
+        sample.update(self._filmed or self._channels())
         return sample
 
 

@@ -68,6 +68,8 @@ class Beat(Generic[W]):
                 require_function(each, "act=", "act=drive, or act=[drive, honk]")
         if time_scale is not None and not callable(time_scale):
             require_seconds(time_scale, "time_scale", "time_scale=0.25")
+        if shot is not None and (isinstance(shot, type) or not hasattr(shot, "view")):
+            raise authoring_error(f"The shot of beat {name!r} is {shot!r}.", "shot=CloseUp(), from director.camera")
         if blend is not None:
             require_seconds(blend, "blend", "blend=0.5")
 
@@ -84,6 +86,11 @@ class Beat(Generic[W]):
         self.viewer_time = viewer_time or isinstance(length, ClipLength)
         self.source = Source.here()
         self._require_a_usable_clock()
+
+    @property
+    def wants_camera(self) -> bool:
+        """Whether it has a shot, or is a line of dialogue, which gets one by default."""
+        return self.shot is not None or getattr(self, "is_line", False)
 
     @cached_property
     def act_keys(self) -> list[str]:

@@ -18,7 +18,8 @@ if TYPE_CHECKING:
 
 MESSAGE_SECONDS = 2.6
 TRANSMISSION = "transmission"
-ENGINE_CUES = ("subject", "recast")  # fired by the sequencer itself
+SHOT_CUE = "camera_shot"
+ENGINE_CUES = ("subject", "recast", SHOT_CUE)  # fired by the sequencer and the camera rig
 LASTING_CUES = {TRANSMISSION}  # still heard after they fire, so they carry over a restore or a pause
 _CUES_FORM = 'cues={0.5: "horn", after(0.6): "creak", when(is_close): cue("shout", who="guard")}'
 

@@ -8,6 +8,8 @@ from director.camera.director import CameraDirector
 from director.camera.edit import Choice, Cut, Edit
 from director.camera.focus import Focus
 from director.camera.preview import preview_camera, tracked
+from director.camera.rig.rig import CameraRig
+from director.camera.rig.scene_camera import SceneCamera
 from director.camera.shake import Shake
 from director.camera.shots.clearest import Clearest
 from director.camera.shots.dialogue import CloseUp, OverShoulder, PointOfView, TwoShot
@@ -23,6 +25,7 @@ from director.camera.walls.rays import RayCast, ray_cast
 __all__ = [
     "Blend",
     "CameraDirector",
+    "CameraRig",
     "Choice",
     "Clearest",
     "CloseUp",
@@ -39,6 +42,7 @@ __all__ = [
     "PointOfView",
     "Rail",
     "RayCast",
+    "SceneCamera",
     "Shake",
     "Shot",
     "SpringArm",

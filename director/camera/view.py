@@ -1,14 +1,17 @@
 """The one value that passes through every stage of the camera. Metres and degrees, in world space."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
 from panda3d.core import LQuaterniond
 
 Point = tuple[float, float, float]
 PointLike = Sequence[float] | Any  # three numbers: a tuple, an array or one of Panda3D's vectors
 DEFAULT_FOV = 50.0  # degrees across the screen's shorter side
+OVERVIEW_HPR = (-58.0, -17.0, 0.0)
+OVERVIEW_MARGIN = 5.0  # m about the outermost actor
 
 
 class View(NamedTuple):
@@ -40,6 +43,18 @@ def look_at(position: PointLike, target: PointLike, fov: float = DEFAULT_FOV) ->
     dx, dy, dz = target[0] - x, target[1] - y, target[2] - z
     hpr = math.degrees(math.atan2(-dx, dy)), math.degrees(math.atan2(dz, math.hypot(dx, dy))), 0.0
     return View((x, y, z), hpr, fov, math.hypot(dx, dy, dz))
+
+
+def overview(places: Iterable[Any]) -> View:
+    """A view from far enough back to hold all of `places`, each of which is a point or an array of points."""
+    arrays = (np.asarray(place, float) for place in places)
+    points = np.concatenate([*(each.reshape(-1, 3) for each in arrays if each.shape[-1:] == (3,)), np.empty((0, 3))])
+    is_somewhere = np.isfinite(points).all(axis=1)
+    points = points[is_somewhere] if is_somewhere.any() else np.zeros((1, 3))
+    low, high = points.min(axis=0), points.max(axis=0)
+    distance = (math.dist(low, high) / 2 + OVERVIEW_MARGIN) / math.sin(math.radians(DEFAULT_FOV) / 2)
+    x, y, z = ((low + high) / 2 - np.array(rotation_of(OVERVIEW_HPR).get_forward()) * distance).tolist()
+    return View((x, y, z), OVERVIEW_HPR, focus=distance)
 
 
 def rotation_of(hpr: PointLike) -> LQuaterniond:

@@ -49,7 +49,12 @@ class SpeakersLine(NamedTuple):
 
 
 @dataclass(frozen=True)
-class OverShoulder(Shot):
+class DialogueShot(Shot):
+    """A shot that keeps to one side of the line between the speakers."""
+
+
+@dataclass(frozen=True)
+class OverShoulder(DialogueShot):
     """Films the speaker from behind the listener, whose head and shoulder frame one side."""
 
     def eye(self, subject: Subject, seconds: float) -> PointLike:
@@ -73,7 +78,7 @@ class OverShoulder(Shot):
 
 
 @dataclass(frozen=True)
-class CloseUp(Shot):
+class CloseUp(DialogueShot):
     """Films the speaker's head and shoulders, with room on the side that they look toward."""
 
     angle: float = 32.0  # degrees off their line of sight
@@ -95,7 +100,7 @@ class CloseUp(Shot):
 
 
 @dataclass(frozen=True)
-class TwoShot(Shot):
+class TwoShot(DialogueShot):
     """Films everyone in the subject from beside the line, from as far back as it takes to hold them."""
 
     angle: float = 90.0  # degrees off the line; less favours the speaker's face
@@ -113,7 +118,7 @@ class TwoShot(Shot):
 
 
 @dataclass(frozen=True)
-class PointOfView(Shot):
+class PointOfView(DialogueShot):
     """Looks through the eyes of the first in the subject: at the second, or straight ahead if they are alone."""
 
     def eye(self, subject: Subject, seconds: float) -> PointLike:
@@ -124,6 +129,9 @@ class PointOfView(Shot):
 
     def framed(self, subject: Subject) -> Subject:
         return _bust(SpeakersLine.of(subject).listener)
+
+    def tether(self, subject: Subject) -> Subject:
+        return _bust(subject.each()[0])
 
     def composition(self, subject: Subject) -> tuple[float, tuple[float, float]]:
         return DEFAULT_FOV, (0.0, HEAD_ROOM if subject.members else 0.0)

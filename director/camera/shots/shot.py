@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field
 from typing import ClassVar
 
 from beats import StoryError
 from beats.errors import authoring_error
+from beats.story.source import Source
 from director.camera.shake import sway
 from director.camera.subject import Subject
 from director.camera.view import DEFAULT_FOV, Point, PointLike, View, half_frame, is_finite, look_at
@@ -36,8 +37,10 @@ class Shot:
     handheld: float = 0.0  # degrees of slow sway
     floor: Callable[[float, float], float] | None = None  # the lowest that the lens may be at (x, y)
     avoids_walls: bool = True
+    source: Source = field(init=False, repr=False, compare=False)  # where the author wrote it
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "source", Source.here())
         if self.fov is not None and not (_is_number(self.fov) and 0 < self.fov < 180):
             raise StoryError(f"A shot's fov is between 0 and 180 degrees, not {self.fov!r}.")
         if self.fill is not None and not (_is_number(self.fill) and self.fill > 0):
@@ -48,6 +51,9 @@ class Shot:
             self._require_point("at", self.at, size=2)
         if self.target is not None:
             self._require_point("target", self.target)
+
+    def __deepcopy__(self, memo: object) -> "Shot":
+        return self
 
     @property
     def span(self) -> float | None:
@@ -61,8 +67,12 @@ class Shot:
         )
 
     def framed(self, subject: Subject) -> Subject:
-        """The part of the subject that the shot aims at and keeps in sight."""
+        """The part of the subject that the shot aims at."""
         return subject
+
+    def tether(self, subject: Subject) -> Subject:
+        """What no wall may come between the lens and."""
+        return self.framed(subject)
 
     def composition(self, subject: Subject) -> tuple[float, tuple[float, float]]:
         """The field of view and the subject's place in the frame, for an author who gives neither."""

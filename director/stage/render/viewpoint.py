@@ -5,19 +5,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
 from panda3d.core import LQuaterniond, LVector3d
 
 from beats import Moment, Take, UnknownNameError
 from beats.arrays import Array
-from director.camera.view import DEFAULT_FOV, half_frame
+from director.camera.view import DEFAULT_FOV, half_frame, overview
 from director.stage.errors import StageError
 
 Vector = Sequence[float] | Array
 PLAYER_CAMERA = "camera"
 STEEPEST_LOOK = 89.0  # degrees
-OVERVIEW_HPR = (-58.0, -17.0, 0.0)
-OVERVIEW_MARGIN = 5.0  # m about the outermost actor
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,10 +104,5 @@ def _is_posed(take: Take, name: str) -> bool:
 
 def _overview(moment: Moment) -> Viewpoint:
     """For a scene with no camera: far enough back to hold every actor."""
-    places = [moment[f"{name}.position"].reshape(-1, 3) for name in actor_names(moment.take)]
-    points = np.concatenate([*places, np.empty((0, 3))])
-    is_somewhere = np.isfinite(points).all(axis=1)
-    points = points[is_somewhere] if is_somewhere.any() else np.zeros((1, 3))
-    low, high = points.min(axis=0), points.max(axis=0)
-    distance = (math.dist(low, high) / 2 + OVERVIEW_MARGIN) / math.sin(math.radians(DEFAULT_FOV) / 2)
-    return Viewpoint((low + high) / 2 - np.array(turn_of(OVERVIEW_HPR).get_forward()) * distance, OVERVIEW_HPR)
+    view = overview(moment[f"{name}.position"] for name in actor_names(moment.take))
+    return Viewpoint(view.position, view.hpr)

@@ -1,0 +1,214 @@
+"""Decides which shot a run wants. The decision is plain data in the run's memo, so it goes into a save file."""
+
+import math
+from collections.abc import Iterator
+from statistics import fmean
+from typing import Any, Protocol, TypedDict
+
+from beats import TICK, Beat, Run
+from beats.errors import authoring_error
+from director.camera.shots.clearest import Clearest, clearest, clearness
+from director.camera.shots.dialogue import CloseUp, DialogueShot, OverShoulder, SpeakersLine, TwoShot
+from director.camera.shots.moves import PlayerView
+from director.camera.shots.shot import Shot
+from director.camera.subject import Subject, group
+from director.camera.view import PointLike, View, lerp
+from director.camera.walls.rays import RayCast
+
+MEMO_KEY = "camera.setup"
+LINE_SHOTS = Clearest(OverShoulder(), CloseUp(), TwoShot(), CloseUp(angle=10))
+DISTANT_LINE_SHOTS = Clearest(CloseUp(), CloseUp(angle=10), CloseUp(angle=70))
+DISTANT = 14.0  # radii between two speakers, beyond which no shot holds both well
+LOOK_AHEAD = 5.0  # s of a shot that are tried before it is chosen, at most
+SHORTEST_SHOT = 1.0  # s before a blocked shot may be left for a clearer one
+GOOD_ENOUGH = 0.8  # the clearness for which the camera stays on the side of the line that it is on
+BODY = 0.5  # radii about a bystander's centre that block a view
+
+
+class Location(Protocol):
+    """What the rig asks of a scene or a host game."""
+
+    @property
+    def walls(self) -> RayCast | None: ...
+
+    def subject(self, name: str) -> Subject | None: ...
+
+    def players_view(self) -> View: ...
+
+
+class Setup(TypedDict):
+    number: int  # counts the run's cuts
+    run: int  # the run, perhaps a nested one, that asked for the shot
+    sequence: str
+    beat: str
+    subjects: list[str]
+    is_distant: bool
+    side: int  # of the line from the first subject to the second
+    choice: int  # indexes the shots of a `Clearest`
+    blend: float | None
+    seconds: float  # the shot's age
+
+
+def shots_of(root: Run[Any], setup: Setup) -> tuple[Shot, ...]:
+    """The shots that the setup chooses among. There are none if a save file names a beat that has lost its shot."""
+    sequences = (each for each in root.sequence.walk() if each.name == setup["sequence"])
+    beat = next((beat for each in sequences for beat in each.beats if beat.name == setup["beat"]), None)
+    if beat is None or not beat.wants_camera:
+        return ()
+    return _options(beat, setup["is_distant"])
+
+
+def subject_of(location: Location, names: list[str], side: int = 0) -> Subject | None:
+    found = [subject for name in names if (subject := location.subject(name)) is not None]
+    return group(*found)._replace(side=side) if found else None
+
+
+def follow_story(root: Run[Any], location: Location, lens: PointLike | None) -> Setup | None:
+    """Bring the run's setup up to date. A beat with no shot holds the one before. `lens` is where the camera is."""
+    setup: Setup | None = root.memo.get(MEMO_KEY)
+    for run in reversed(list(nest(root))):
+        if not run.current.wants_camera:
+            continue
+        if setup is not None and (setup["run"], setup["beat"]) == (run.id, run.beat):
+            break
+        if (following := _set_up(root, run, setup, location, lens)) is not None:
+            setup = root.memo[MEMO_KEY] = following
+            break
+    return setup
+
+
+def age(root: Run[Any], setup: Setup) -> None:
+    """Let a tick pass."""
+    setup["seconds"] += tick_length(root)
+
+
+def tick_length(root: Run[Any]) -> float:
+    """The seconds that the present beat's clock gains in a tick."""
+    *_, innermost = nest(root)
+    return TICK if innermost.current.viewer_time else root.sequencer.dt
+
+
+def fraction(root: Run[Any], setup: Setup) -> float:
+    """The clock of the beat that owns the shot, at the frame's exact time. It stays at 1 once that beat is over."""
+    return next((run.smooth_u for run in nest(root) if (run.id, run.beat) == (setup["run"], setup["beat"])), 1.0)
+
+
+def leave_if_blocked(root: Run[Any], setup: Setup, location: Location) -> None:
+    """Cut to another of a `Clearest`'s shots if this one has become blocked and that one is clear."""
+    shots, subject = shots_of(root, setup), subject_of(location, setup["subjects"], setup["side"])
+    if len(shots) < 2 or subject is None or setup["seconds"] < SHORTEST_SHOT:
+        return
+    cast, u = _obstacles(root, setup["subjects"], location), fraction(root, setup)
+    for index in (setup["choice"] % len(shots), *range(len(shots))):
+        if clearness(shots[index], subject, cast, setup["seconds"], u) == 1:
+            if index != setup["choice"]:
+                setup.update({"number": setup["number"] + 1, "choice": index, "blend": 0.0, "seconds": 0.0})
+            return
+
+
+def actors_of(run: Run[Any]) -> list[str]:
+    """The names of the actors that a run's cast and story mention."""
+    cast = run.cast
+    named = (cast.get(name, name) for sequence in run.sequence.walk() for name in sequence.actor_names)
+    return list(dict.fromkeys([*cast.values(), *named]))
+
+
+def nest(run: Run[Any] | None) -> Iterator[Run[Any]]:
+    """A run and those that are playing inside it, the outermost first."""
+    while run is not None:
+        yield run
+        run = run.inner
+
+
+def _set_up(
+    root: Run[Any], run: Run[Any], before: Setup | None, location: Location, lens: PointLike | None
+) -> Setup | None:
+    beat, earlier = run.current, shots_of(root, before) if before else ()
+    names = list(run.subjects) or (before["subjects"] if before else [])
+    subject = subject_of(location, names)
+    people = subject.each() if subject else ()
+    if beat.shot is None:
+        is_players = not earlier or isinstance(earlier[0], PlayerView)
+        if not people or location.subject(names[0]) is None or (is_players and (earlier or len(people) < 2)):
+            return None  # a voice from nowhere, a remark in passing, or the author gave the camera back
+    is_distant = len(people) < 2 or math.dist(people[0].position, people[1].position) > DISTANT * people[0].radius
+    shots = _options(beat, is_distant)
+    if subject is None and any(shot.needs_subject and shot.target is None for shot in shots):
+        if names and all(name in run.sequencer.actors and not run.sequencer.actors[name] for name in names):
+            return None  # its actors have gone
+        problem = f"no actor with a position is named {names[0]!r}" if names else "it has no subject"
+        raise authoring_error(
+            f"Beat {beat.name!r} ({beat.source}) has a shot, but {problem}.",
+            'subject="hero" with actors={"hero": node}, or give the shot a target=(x, y, z)',
+        )
+
+    setup = Setup(
+        number=before["number"] + 1 if before else 0, run=run.id, sequence=run.sequence.name, beat=beat.name,
+        subjects=names, is_distant=is_distant, side=0, choice=0, blend=beat.blend, seconds=run.elapsed,
+    )  # fmt: skip
+    if before and shots == earlier and names == before["subjects"] and all(shot.span is None for shot in shots):
+        return {**before, "run": run.id, "sequence": run.sequence.name, "beat": beat.name}  # the same shot goes on
+    if subject is None:
+        return setup
+    cast, length = _obstacles(root, names, location), min(run.duration, LOOK_AHEAD)
+    if len(people) > 1:
+        setup["side"] = _side_kept(before, earlier, names) or _best_side(
+            subject, shots, cast, lens or location.players_view().position
+        )
+    if len(shots) > 1:
+        sided = subject._replace(side=setup["side"])
+        setup["choice"] = clearest(
+            range(len(shots)),
+            lambda index: fmean(clearness(shots[index], sided, cast, u * length, u) for u in (0, 0.5, 1)),
+        )
+    return setup
+
+
+def _options(beat: Beat[Any], is_distant: bool) -> tuple[Shot, ...]:
+    shot = (DISTANT_LINE_SHOTS if is_distant else LINE_SHOTS) if beat.shot is None else beat.shot
+    return shot.shots if isinstance(shot, Clearest) else (shot,)
+
+
+def _side_kept(before: Setup | None, earlier: tuple[Shot, ...], names: list[str]) -> int:
+    """The side that the shot before kept to, if it was of the same two people; otherwise 0."""
+    if before is None or not earlier or not isinstance(earlier[0], DialogueShot):
+        return 0
+    pair = before["subjects"][:2]
+    return before["side"] if pair == names[:2] else -before["side"] if pair[::-1] == names[:2] else 0
+
+
+def _best_side(subject: Subject, shots: tuple[Shot, ...], cast: RayCast, lens: PointLike) -> int:
+    """The side that the camera is on already, unless walls spoil it and the other is better."""
+    here, reverse = SpeakersLine.of(subject).side_of(lens), group(*subject.members[1::-1])
+    if not isinstance(shots[0], DialogueShot):
+        return here
+
+    def score(side: int) -> float:
+        both_ways = subject._replace(side=side), reverse._replace(side=-side)
+        return min(fmean(clearness(shots[0], each, cast) for each in both_ways) / GOOD_ENOUGH, 1.0)
+
+    return clearest((here, -here), score)
+
+
+def _obstacles(root: Run[Any], filmed: list[str], location: Location) -> RayCast:
+    """The walls, and the story's other actors, who spoil a shot though the lens is not kept clear of them."""
+    others = [
+        subject for name in actors_of(root) if name not in filmed and (subject := location.subject(name)) is not None
+    ]
+    walls = location.walls
+
+    def cast(start: PointLike, end: PointLike) -> float | None:
+        hits = [walls(start, end) if walls else None, *(_passes_through(each, start, end) for each in others)]
+        return min((hit for hit in hits if hit is not None), default=None)
+
+    return cast
+
+
+def _passes_through(bystander: Subject, start: PointLike, end: PointLike) -> float | None:
+    way = [to - here for to, here in zip(end, start, strict=True)]
+    length = sum(part * part for part in way) or 1.0
+    for centre in (bystander.position, bystander.eyes):
+        along = sum(part * (at - here) for part, at, here in zip(way, centre, start, strict=True)) / length
+        if along > 0 and math.dist(lerp(start, end, min(along, 1.0)), centre) < BODY * bystander.radius:
+            return min(along, 1.0)
+    return None

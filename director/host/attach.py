@@ -1,0 +1,133 @@
+"""`director.attach`: cutscenes in a Panda3D game that keeps its own loop, models and camera."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from panda3d.core import AsyncTask, ClockObject, NodePath
+
+from beats import RollingRecording, Sequence, Sequencer, Take, start_recording, stop_recording
+from beats.errors import authoring_error
+from director.camera.rig.rig import CameraRig
+from director.camera.rig.setups import actors_of
+from director.host.game_camera import GameCamera
+from director.stage.broadcast import Broadcast
+from media import Library, Sounds, load_library
+
+if TYPE_CHECKING:
+    from direct.showbase.ShowBase import ShowBase
+    from direct.task.Task import Task
+
+STORY_SORT = 44  # after the game's tasks, intervals and collisions, and before the captions are drawn
+FORM = 'director.attach(base, meeting, actors={"hero": ralph}, walls=level)'
+
+
+def attach(
+    base: ShowBase,
+    *sequences: Sequence[Any],
+    actors: Mapping[str, Any] | None = None,
+    walls: Any = None,
+    world: Any = None,
+    sounds: Sounds | None = None,
+    manifest: str | Path | None = None,
+    hands_on: Callable[[], object] | None = None,
+    shakes: Mapping[str, float] | None = None,
+    channels: Callable[[], Mapping[str, Any]] | None = None,
+    keep_take: bool = False,
+    cues: Collection[str] | None = None,
+    seed: int = 0,
+) -> Cinema:
+    """Play `sequences` in the game `base`, with their shots, captions and sound. It adds its own task.
+
+    cinema = director.attach(base, meeting, actors={"hero": ralph, "guide": eve}, walls=level)
+
+    `walls` is a `NodePath`, a `BulletWorld` or a ray cast, which the camera stays out of. `run.world` is `world`,
+    or else `base`. `hands_on()` says that the player is steering, which overrides the camera's lean to a subject.
+    The take holds the last few minutes, or all of the game with `keep_take`.
+    """
+    if not hasattr(base, "taskMgr"):
+        raise authoring_error(f"attach() takes the game's ShowBase first, once that has started, not {base!r}.", FORM)
+    library = load_library(sounds, manifest=manifest)
+    sequencer = Sequencer(
+        *sequences,
+        world=base if world is None else world,
+        actors=actors,
+        cues=cues,
+        seed=seed,
+        clips=library.clips,
+        messenger=base.messenger,
+    )
+    camera = GameCamera(base, sequencer, CameraRig(shakes=shakes or {}), walls, hands_on)
+    return Cinema(base, sequencer, camera, library, channels, keep_take)
+
+
+class Cinema:
+    """What `attach` returns. `sequencer` starts, skips and saves the story, and `take` is its record."""
+
+    def __init__(
+        self,
+        base: ShowBase,
+        sequencer: Sequencer[Any],
+        camera: GameCamera,
+        library: Library,
+        channels: Callable[[], Mapping[str, Any]] | None,
+        keep_take: bool,
+    ) -> None:
+        self.sequencer, self.library, self.rig = sequencer, library, camera.rig
+        self._base, self._camera, self._channels = base, camera, channels
+        self._recording = (start_recording if keep_take else RollingRecording)(sequencer, self._sample)
+        self.broadcast = Broadcast(base, self._recording, library)
+        self._clock = ClockObject.get_global_clock()
+        self._task: AsyncTask | None = base.taskMgr.add(self._play_frame, "director", sort=STORY_SORT)
+
+    @property
+    def take(self) -> Take:
+        """The beats, cues and shots so far. While a run is going, it also holds the actors' and the camera's poses."""
+        return self._recording if isinstance(self._recording, Take) else self._recording.take
+
+    def advance(self, dt: float) -> None:
+        """Play one frame of `dt` seconds by hand, for a test that does not step the game's task manager."""
+        self._camera.put_back()
+        self.sequencer.advance(dt, smooth=True)
+        self._camera.direct()
+
+    def detach(self) -> None:
+        """Abort what is playing, and leave the game as it was found. A second call does nothing."""
+        if self._task is None:
+            return
+        self._task.remove()
+        self._task = None
+        try:
+            for run in self.sequencer.runs:
+                run.abort("the director was detached")
+        finally:
+            self._camera.close()
+            self.broadcast.close()
+            if isinstance(self._recording, Take):
+                stop_recording(self.sequencer, self._recording)
+            else:
+                self._recording.stop()
+
+    def __enter__(self) -> Cinema:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.detach()
+
+    def _play_frame(self, task: Task) -> int:
+        self.sequencer.advance(self._clock.dt, smooth=True)
+        self._camera.wake_if_needed()
+        return task.cont
+
+    def _sample(self) -> Mapping[str, Any]:
+        sample = {} if self._channels is None else dict(self._channels())
+        if not (runs := self.sequencer.runs) and not self.rig.is_filming:
+            return sample
+        poses, world = self._camera.channels(), self._base.render
+        for name in dict.fromkeys(name for run in runs for name in actors_of(run)):
+            if isinstance(node := self.sequencer.actors.get(name), NodePath) and not node.is_empty():
+                transform = node.get_transform(world)
+                poses[f"{name}.position"], poses[f"{name}.hpr"] = transform.get_pos(), transform.get_hpr()
+        return poses | sample

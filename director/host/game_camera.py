@@ -1,0 +1,160 @@
+"""Lends a game's camera to the rig for the time that it takes to draw a frame, and then puts it back.
+
+The game's own tasks therefore always find `camera`, `cam` and the lens as they left them, whichever they place.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from panda3d.core import AsyncTask, Lens, NodePath, PerspectiveLens, TransformState
+
+from beats import Sequencer
+from director.camera.rig.rig import CameraRig
+from director.camera.rig.subjects import Subjects
+from director.camera.subject import Subject
+from director.camera.view import DEFAULT_FOV, View, half_frame
+from director.camera.walls.rays import RayCast, ray_cast
+
+if TYPE_CHECKING:
+    from direct.showbase.ShowBase import ShowBase
+    from direct.task.Task import Task
+
+DIRECT_SORT, PUT_BACK_SORT = 49, -1000  # just before Panda3D draws; before anything of the next frame
+NEAR_IN_MARGINS = 0.35  # the near plane's distance, so that its corners stay inside the walls' margin
+DEPTH_RANGE = 1e7  # the most that the far plane's distance may be of the near one's
+
+
+class _Loan(NamedTuple):
+    """The game's transform and lens, and those that stand in for them."""
+
+    cam: NodePath[Any]
+    own_transform: TransformState
+    own_lens: Lens
+    transform: TransformState
+    lens: Lens
+
+
+class GameCamera:
+    """The rig's `Location` in a host game."""
+
+    def __init__(
+        self,
+        base: ShowBase,
+        sequencer: Sequencer[Any],
+        rig: CameraRig,
+        walls: Any,
+        hands_on: Callable[[], object] | None,
+    ) -> None:
+        self.rig, self._base, self._sequencer, self._hands_on = rig, base, sequencer, hands_on
+        self.walls: RayCast | None = None if walls is None else ray_cast(walls, self._not_walls)
+        self._subjects = Subjects()
+        self._subjects.measure(sequencer.actors)
+        self._loan: _Loan | None = None
+        self._shown: tuple[View, int] | None = None  # the last directed view, and the count of cuts up to it
+        self._tasks: list[AsyncTask] = []
+        self._is_closed = False
+        sequencer.after_tick.append(self._tick)
+        sequencer.on_restore(self._cut)
+        for name in rig.shakes:
+            sequencer.on(name, rig.hear)
+
+    def subject(self, name: str) -> Subject | None:
+        return self._subjects.of(name, self._sequencer.actors.get(name), self._base.render)
+
+    def players_view(self) -> View:
+        cam, loan = self._base.cam, self._loan
+        if not cam:  # a game with no window
+            return View((0.0, 0.0, 0.0), (0.0, 0.0, 0.0))
+        transform, lens = cam.get_transform(self._base.render), cam.node().get_lens()
+        if loan is not None:  # asked between two frames
+            transform, lens = (
+                cam.get_parent().get_transform(self._base.render).compose(loan.own_transform),
+                loan.own_lens,
+            )
+        (x, y, z), (heading, pitch, roll) = transform.get_pos(), transform.get_hpr()
+        return View((x, y, z), (heading, pitch, roll), min(lens.get_fov()) if lens.is_perspective() else DEFAULT_FOV)
+
+    def channels(self) -> dict[str, Any]:
+        """The view of the last frame that was drawn."""
+        view, cuts = self._shown or (self.players_view(), self.rig.director.takeover.cuts)
+        return {"camera.position": view.position, "camera.hpr": view.hpr, "camera.fov": view.fov, "camera.cuts": cuts}
+
+    def wake_if_needed(self) -> None:
+        """The camera's two tasks exist only while the rig has something to add, so an idle game pays nothing."""
+        if not self._tasks and not self._is_closed and self.rig.is_active(self._sequencer):
+            add = self._base.taskMgr.add
+            self._tasks = [
+                add(self._direct_frame, "director-camera", sort=DIRECT_SORT, priority=-1000),
+                add(self._put_back_frame, "director-camera-back", sort=PUT_BACK_SORT),
+            ]
+
+    def direct(self) -> bool:
+        """Pose the camera for this frame. Returns whether the rig had anything to add."""
+        self.put_back()
+        rig, cam = self.rig, self._base.cam
+        if not rig.is_active(self._sequencer):
+            rig.rest()
+            self._shown = None
+            return False
+        view = rig.update(self._sequencer, self, bool(self._hands_on and self._hands_on()))
+        self._shown = view, rig.director.takeover.cuts
+        if cam:
+            own_transform, own_lens = cam.get_transform(), cam.node().get_lens()
+            cam.set_pos_hpr(self._base.render, view.position, view.hpr)
+            lens = self._lens_for(view, own_lens, cam) if rig.share else own_lens
+            cam.node().set_lens(lens)
+            self._loan = _Loan(cam, own_transform, own_lens, cam.get_transform(), lens)
+        return True
+
+    def put_back(self) -> None:
+        """What the game has itself replaced since the frame was drawn is left as it is."""
+        loan, self._loan = self._loan, None
+        if loan is not None and not loan.cam.is_empty():
+            if loan.cam.get_transform() == loan.transform:
+                loan.cam.set_transform(loan.own_transform)
+            if loan.cam.node().get_lens().this == loan.lens.this:  # type: ignore[attr-defined]
+                loan.cam.node().set_lens(loan.own_lens)
+
+    def close(self) -> None:
+        self._is_closed = True
+        self._sleep()
+        self.put_back()
+
+    def _lens_for(self, view: View, own: Lens, cam: NodePath[Any]) -> Lens:
+        """A copy of the game's lens with the view's field, and a near plane that suits a close-up."""
+        lens = own.make_copy() if own.is_perspective() else PerspectiveLens()
+        aspect, half = own.get_aspect_ratio(), half_frame(view.fov)
+        sides = half * max(aspect, 1.0), half / min(aspect, 1.0)
+        lens.set_fov(*(2 * math.degrees(math.atan(side)) for side in sides))
+        margin = self.rig.director.walls.margin_for(self.rig.tether or Subject(view.position))
+        near = min(lens.get_near(), NEAR_IN_MARGINS * margin / cam.get_sx(self._base.render))
+        lens.set_near_far(near, min(lens.get_far(), near * DEPTH_RANGE))
+        return lens
+
+    def _not_walls(self) -> list[Any]:
+        return [*self._sequencer.actors.values(), self._base.camera]
+
+    def _tick(self) -> None:
+        if not self._is_closed:
+            self.rig.tick(self._sequencer, self)
+
+    def _cut(self) -> None:
+        if not self._is_closed:
+            self.rig.cut(self._sequencer, self)
+
+    def _direct_frame(self, task: Task) -> int:
+        if not self.direct():
+            self._sleep()
+        return task.cont
+
+    def _put_back_frame(self, task: Task) -> int:
+        self.put_back()
+        return task.cont
+
+    def _sleep(self) -> None:
+        for task in self._tasks:
+            task.remove()
+        self._tasks = []

@@ -1,0 +1,186 @@
+import gc
+import math
+import tracemalloc
+
+import numpy as np
+import pytest
+from panda3d.core import ClockObject, OrthographicLens, PerspectiveLens
+
+import director
+from beats import Beat, Sequence, StoryError, Track, animate, expect, load_snapshot, save_snapshot, transmission
+from director.camera import CloseUp, Fixed, Follow, Orbit, Rail
+from media import Line, Sounds
+
+FPS = 30
+RAIL = Rail([(0, -9, 4), (6, -5, 3), (7, 2, 2)], fov=30)
+
+
+@pytest.fixture
+def base(silent_game):
+    """The game steps at a fixed rate, and starts with its camera as Panda3D made it."""
+    clock = ClockObject.get_global_clock()
+    clock.mode, clock.dt = ClockObject.M_non_real_time, 1 / FPS
+    silent_game.camera.clear_transform()
+    silent_game.cam.node().set_lens(silent_game.camLens)
+    yield silent_game
+    silent_game.cam.clear_transform()
+    clock.mode = ClockObject.M_normal
+
+
+@pytest.fixture
+def hero(base):
+    node = base.loader.load_model("models/smiley")
+    node.reparent_to(base.render)
+    node.set_z(1)
+    yield node
+    node.remove_node()
+
+
+def play(base, seconds):
+    for _ in range(round(seconds * FPS)):
+        base.task_mgr.step()
+
+
+def lens_at(base):
+    return tuple(base.cam.get_pos(base.render))
+
+
+def looking(*beats):
+    return Sequence("story", *beats, start_if=lambda run: True)
+
+
+@pytest.mark.parametrize("placed", ["camera", "cam"])
+def test_the_game_never_sees_its_camera_or_lens_touched(base, hero, placed):
+    getattr(base, placed).set_pos_hpr((3, -20, 5), (10, -12, 0))
+    tasks, seen = len(base.task_mgr.getAllTasks()), set()
+
+    def state():
+        lens = base.cam.node().get_lens()
+        return base.camera.get_transform(), base.cam.get_transform(), lens.this, *lens.get_fov(), lens.get_near()
+
+    watcher = base.task_mgr.add(lambda task: seen.add(state()) or task.cont)
+    found = state()
+    with director.attach(
+        base, looking(Beat("look", 2, subject="hero", shot=RAIL), Beat("hold", 1)), actors={"hero": hero}
+    ):
+        play(base, 2.5)
+        assert lens_at(base) == pytest.approx((7, 2, 2), abs=1e-4)
+        assert tuple(base.cam.node().get_lens().get_fov()) == pytest.approx((50.94, 30), abs=0.01)
+        play(base, 1.5)
+        assert state() == found
+    watcher.remove()
+    assert seen == {found} and len(base.task_mgr.getAllTasks()) == tasks
+
+
+def test_detaching_in_mid_shot_gives_everything_back(base, hero):
+    story = looking(Beat("look", 9, subject="hero", shot=RAIL, claims=["hero"]))
+    cinema = director.attach(base, story, actors={"hero": hero})
+    play(base, 1)
+    cinema.detach()
+    cinema.detach()
+    assert base.cam.get_transform().is_identity() and base.cam.node().get_lens().this == base.camLens.this
+    expect(cinema.take).run(outcome="aborted").claims_given_back()
+
+
+def test_the_take_holds_beats_shots_poses_and_lines(base, hero):
+    walk = Beat("walk", 1, act=animate("hero", x=Track({0: 0, 1: 4})), subject="hero", shot=Follow(), blend=0)
+    story = looking(walk, Beat("greet", 1, shot=CloseUp(), cues={0: transmission("hello")}))
+    with director.attach(
+        base, story, actors={"hero": hero}, sounds=Sounds({"hello": Line("Hello!", "Hero")})
+    ) as cinema:
+        play(base, 1.5)
+        assert not cinema.broadcast.comms.node.find("**/+GeomNode").is_empty()
+        play(base, 3)
+    checked = expect(cinema.take).beats("walk", "greet")
+    checked.channel("hero.position")[0].reaches(4)
+    checked.channel("camera.position")[0].during("walk").reaches(3.5)
+    assert [cue["kind"] for cue in cinema.take.cues_named("camera_shot")] == ["Follow", "CloseUp", None]
+
+
+def test_a_moving_subject_is_filmed_the_same_at_any_frame_rate(base, hero):
+    def after(fps):
+        shot = Orbit(6, 2, damping=0.6, look_ahead=0.3, handheld=0.5)
+        story = looking(Beat("run", 3, act=animate("hero", x=Track({0: 0, 1: 15})), subject="hero", shot=shot, blend=2))
+        hero.set_x(0)
+        with director.attach(base, story, actors={"hero": hero}) as cinema:
+            cinema.advance(0)
+            for _ in range(round(1.5 * fps)):
+                cinema.advance(1 / fps)
+            return *lens_at(base), *base.cam.get_hpr(base.render)
+
+    base.camera.set_pos(0, -20, 3)
+    assert after(10) == pytest.approx(after(144), abs=0.02)
+
+
+def test_a_save_resumes_a_held_shot_with_a_cut(base, hero, tmp_path):
+    story = looking(Beat("look", 1, subject="hero", shot=Orbit(5, rate=30)), Beat("hold", 3))
+    with director.attach(base, story, actors={"hero": hero}) as cinema:
+        play(base, 2)
+        save_snapshot(cinema.sequencer.snapshot(), tmp_path / "game.save")
+        play(base, 1 / FPS)
+        straight = lens_at(base)
+    with director.attach(base, story, actors={"hero": hero}) as cinema:
+        cinema.sequencer.restore(load_snapshot(tmp_path / "game.save"))
+        play(base, 1 / FPS)
+        assert lens_at(base) == pytest.approx(straight, abs=1e-4)
+
+
+def test_a_subject_that_is_removed_is_filmed_where_it_was(base, hero):
+    story = looking(
+        Beat("look", 1, subject="hero", shot=Follow(), blend=0), Beat("after", 1, subject="hero", shot=CloseUp())
+    )
+    with director.attach(base, story, actors={"hero": hero}) as cinema:
+        play(base, 0.5)
+        hero.remove_node()
+        play(base, 1)
+        assert lens_at(base) == pytest.approx((0, -10, 4), abs=0.01) and cinema.rig.is_filming
+
+
+@pytest.mark.parametrize("lens", [PerspectiveLens(), OrthographicLens()], ids=type)
+def test_an_upright_screen_keeps_the_shots_width(base, hero, lens):
+    lens.set_aspect_ratio(0.5)
+    base.cam.node().set_lens(lens)
+    with director.attach(base, looking(Beat("look", 9, shot=Fixed((0, -9, 1), target=(0, 0, 1), fov=40), blend=0))):
+        play(base, 0.1)
+        assert base.cam.node().get_lens().get_hfov() == pytest.approx(40)
+    assert base.cam.node().get_lens().this == lens.this
+
+
+def test_a_subject_with_no_shot_only_leans_the_view_until_the_player_steers(base, hero):
+    steering = []
+    hero.set_pos(-20, 20, 0)
+    with director.attach(
+        base, looking(Beat("see", 9, subject="hero")), actors={"hero": hero}, hands_on=lambda: steering
+    ):
+        play(base, 2)
+        assert base.cam.get_h() == pytest.approx(25, abs=0.1) and lens_at(base) == (0, 0, 0)
+        steering.append(True)
+        play(base, 1)
+        assert abs(base.cam.get_h()) < 0.1
+
+
+def test_memory_stays_flat_unless_the_take_is_kept(base, hero, monkeypatch):
+    monkeypatch.setattr("beats.runtime.recording.ROLL_EVERY", 4)
+    monkeypatch.setattr("beats.runtime.recording.OVERLAP", 1)
+    beats = Beat("a", 0.2, subject="hero", shot=RAIL, blend=0.1), Beat("b", 0.2, shot=CloseUp())
+    story = Sequence("again", *beats, start_if=lambda run: True, repeat_after=0.1)
+
+    def growth(**options):
+        with director.attach(base, story, actors={"hero": hero}, **options) as cinema:
+            sizes = []
+            tracemalloc.start()
+            for _ in range(2):
+                for _ in range(60):
+                    cinema.advance(0.2)
+                gc.collect()
+                sizes.append(tracemalloc.get_traced_memory()[0])
+            tracemalloc.stop()
+        return np.diff(sizes)[0], cinema.take.seconds
+
+    (rolled, short), (kept, whole) = growth(), growth(keep_take=True)
+    assert short <= 4 and math.isclose(whole, 24, abs_tol=0.1) and rolled < kept / 5
+
+
+def test_forgetting_the_game_is_refused():
+    with pytest.raises(StoryError, match="ShowBase"):
+        director.attach(looking(Beat("look", 1)))
