@@ -77,6 +77,7 @@ class Cinema:
     ) -> None:
         self.sequencer, self.library, self.rig = sequencer, library, camera.rig
         self._base, self._camera, self._channels = base, camera, channels
+        self._recorded: list[str] = []  # the actors of the runs that were going at the last tick
         self._recording = (start_recording if keep_take else RollingRecording)(sequencer, self._sample)
         self.broadcast = Broadcast(base, self._recording, library)
         self._clock = ClockObject.get_global_clock()
@@ -123,10 +124,12 @@ class Cinema:
 
     def _sample(self) -> Mapping[str, Any]:
         sample = {} if self._channels is None else dict(self._channels())
-        if not (runs := self.sequencer.runs) and not self.rig.is_filming:
+        runs, names = self.sequencer.runs, self._recorded
+        if not runs and not names and not self.rig.is_filming:
             return sample
+        self._recorded = [name for run in runs for name in actors_of(run)]
         poses, world = self._camera.channels(), self._base.render
-        for name in dict.fromkeys(name for run in runs for name in actors_of(run)):
+        for name in dict.fromkeys([*names, *self._recorded]):  # a run's last tick still has its actors
             if isinstance(node := self.sequencer.actors.get(name), NodePath) and not node.is_empty():
                 transform = node.get_transform(world)
                 poses[f"{name}.position"], poses[f"{name}.hpr"] = transform.get_pos(), transform.get_hpr()
