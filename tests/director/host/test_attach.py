@@ -92,7 +92,7 @@ def test_the_take_holds_beats_shots_poses_and_lines(base, hero):
         assert not cinema.broadcast.comms.node.find("**/+GeomNode").is_empty()
         play(base, 3)
     checked = expect(cinema.take).beats("walk", "greet")
-    checked.channel("hero.position")[0].reaches(4)
+    checked.channel("hero.position")[0].during("greet").within(4, 4)
     checked.channel("camera.position")[0].during("walk").reaches(3.5)
     assert [cue["kind"] for cue in cinema.take.cues_named("camera_shot")] == ["Follow", "CloseUp", None]
 
