@@ -58,8 +58,8 @@ from .takes.moment import Moment as Moment
 from .takes.take import Take as Take
 from .takes.times import tick_of as tick_of
 from .testing.criteria import Criteria as Criteria
-from .testing.criteria import Verdict as Verdict
 from .testing.criteria import judge as judge
+from .testing.criterion import Verdict as Verdict
 from .testing.expectation import Expectation as Expectation
 from .testing.expectation import expect as expect
 from .testing.scope import ExpectationError as ExpectationError

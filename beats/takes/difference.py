@@ -28,8 +28,11 @@ def first_difference(
     a: Take, b: Take, *, until: int | None = None, channels: Iterable[str] | None = None, tolerance: float = 0.0
 ) -> Difference | None:
     """The earliest disagreement in beats, cues, channels or constants, up to and including tick `until`; or None."""
+    channels = [channels] if isinstance(channels, str) else channels
     stop = min(a.ticks, b.ticks, math.inf if until is None else until + 1)
-    found = [*_in_events(a, b, int(stop), tolerance), *_in_channels(a, b, int(stop), channels, tolerance)]
+    # A game that ended in an error, or has not been advanced yet, has events on the tick after its last.
+    events_stop = math.inf if until is None and a.ticks == b.ticks else stop
+    found = [*_in_events(a, b, events_stop, tolerance), *_in_channels(a, b, int(stop), channels, tolerance)]
     if channels is None:
         found += _in_constants(a, b, tolerance)
     if a.ticks != b.ticks and (until is None or until >= stop):
@@ -61,7 +64,7 @@ def _in_constants(a: Take, b: Take, tolerance: float) -> Iterator[Difference]:
             yield Difference(0, f"constant {name} is not the same")
 
 
-def _in_events(a: Take, b: Take, stop: int, tolerance: float) -> Iterator[Difference]:
+def _in_events(a: Take, b: Take, stop: float, tolerance: float) -> Iterator[Difference]:
     for events in (_beat_events, _cue_events, _claim_events):
         lists = ([event for event in events(take) if event[0] < stop] for take in (a, b))
         for one, other in zip_longest(*lists):
@@ -79,21 +82,36 @@ Event = tuple[int, str, Any]  # tick, what happened, data
 
 def _beat_events(take: Take) -> list[Event]:
     events: list[Event] = []
+    first_casts = {cue.run: cue.data.get("before") for cue in reversed(take.cues_named("recast"))}
     for index, run in enumerate(take.runs):
-        events += [(span.start, f"beat {span.name} of run {index} begins", None) for span in run.beats]
+        inside = "" if run.parent is None else f" in run {run.parent}"
+        events.append((run.start, f"run {index} of {run.sequence}{inside} begins", first_casts.get(index, run.cast)))
+        for span in run.beats:
+            events.append((span.start, f"beat {span.name} of run {index} begins", None))
+            if span.outcome != "running":
+                how = "times out" if span.timed_out else "is skipped" if span.skipped else "ends"
+                events.append((span.end, f"beat {span.name} of run {index} {how}", None))
         if run.outcome != "running":
-            events.append((run.end, f"run {index} is {run.outcome}", run.cast))
+            why = f" ({run.reason})" if run.reason else ""
+            events.append((run.end, f"run {index} is {run.outcome}{why}", run.cast))
     return sorted(events, key=lambda event: event[0])
 
 
 def _cue_events(take: Take) -> list[Event]:
-    return [(cue.tick, f"cue {cue.name} {'is skipped' if cue.skipped else 'fires'}", cue.data) for cue in take.cues]
+    def what(cue: Cue) -> str:
+        where = "" if cue.run is None else f" during {cue.beat} of run {cue.run}"
+        return f"cue {cue.name} {'is skipped' if cue.skipped else 'fires'}{where}"
+
+    return [(cue.tick, what(cue), cue.data) for cue in take.cues]
 
 
 def _claim_events(take: Take) -> list[Event]:
-    taken: list[Event] = [(claim.start, f"{claim.name} is claimed", None) for claim in take.claims]
-    back: list[Event] = [(each.end, f"{each.name} is given back", None) for each in take.claims if each.end is not None]
-    return sorted(taken + back, key=lambda event: event[:2])
+    events: list[Event] = []
+    for claim in take.claims:
+        events.append((claim.start, f"run {claim.run} claims {claim.name}", None))
+        if claim.end is not None:
+            events.append((claim.end, f"run {claim.run} gives back {claim.name}", None))
+    return sorted(events, key=lambda event: event[:2])
 
 
 def _in_channels(a: Take, b: Take, stop: int, names: Iterable[str] | None, tolerance: float) -> Iterator[Difference]:
@@ -121,7 +139,8 @@ def _is_close(one: Any, other: Any, tolerance: float) -> bool:
         return one.keys() == other.keys() and all(_is_close(one[key], other[key], tolerance) for key in one)
     if isinstance(one, list) and isinstance(other, list):
         return len(one) == len(other) and all(_is_close(*pair, tolerance) for pair in zip(one, other, strict=True))
-    return abs(one - other) <= tolerance if isinstance(one, float) and isinstance(other, float) else one == other
+    are_numbers = {type(one), type(other)} in ({float}, {float, int})  # A value that is 1 in one may be 1.0001.
+    return abs(one - other) <= tolerance if are_numbers else one == other
 
 
 def _heading(run: RunRecord) -> str:
@@ -130,12 +149,12 @@ def _heading(run: RunRecord) -> str:
 
 def _moved_beats(a: RunRecord, b: RunRecord) -> Iterator[str]:
     for name in dict.fromkeys(span.name for span in (*a.beats, *b.beats)):
-        one, other = a.beat(name), b.beat(name)
-        if one is None or other is None:
-            yield f"beat {name} is only in {'B' if one is None else 'A'}"
-        elif (one.start, one.end) != (other.start, other.end):
-            lengths = _change(one.end - one.start, other.end - other.start)
-            yield f"beat {name:16} starts {_change(one.start, other.start)}  lasts {lengths}"
+        for one, other in zip_longest(*([span for span in run.beats if span.name == name] for run in (a, b))):
+            if one is None or other is None:
+                yield f"beat {name} is only in {'B' if one is None else 'A'}"
+            elif (one.start, one.end) != (other.start, other.end):
+                lengths = _change(one.end - one.start, other.end - other.start)
+                yield f"beat {name:16} starts {_change(one.start, other.start)}  lasts {lengths}"
 
 
 def _moved_cues(a: list[Cue], b: list[Cue]) -> Iterator[str]:

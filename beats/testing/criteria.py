@@ -2,68 +2,23 @@
 
 from __future__ import annotations
 
-import math
-import statistics
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+import inspect
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal, TypeVar
+from numbers import Real
+from typing import Any, TypeVar
 
-from beats.errors import StoryError
+from beats.errors import StoryError, authoring_error
 from beats.records import Outcome
 from beats.takes.take import Take
-from beats.testing.expectation import Expectation
-from beats.testing.scope import ExpectationError, Measurement, Scope
+from beats.testing.criterion import Criterion, Statistic, Verdict
+from beats.testing.expectation import OUTCOMES, Expectation
+from beats.testing.finishing import Setback, setbacks
+from beats.testing.scope import ExpectationError, Scope, require_known
 
 __tracebackhide__ = True
-Status = Literal["passed", "failed", "not applicable"]
 Check = TypeVar("Check", bound=Callable[[Expectation], Any])
-FEWEST_FOR_A_STATISTIC = 20  # runs
-
-
-@dataclass(frozen=True)
-class Verdict:
-    name: str
-    status: Status
-    message: str = ""
-    tick: int | None = None  # of the failure
-    measurements: tuple[Measurement, ...] = ()  # for each thing measured, the value nearest its limit
-    samples: tuple[float, ...] = ()  # this take's share of a statistic
-
-
-@dataclass(frozen=True)
-class Criterion:
-    name: str
-    check: Callable[[Expectation], Any]
-    outcome: Outcome | None  # the runs that it applies to, one by one; None for the whole take
-    pilots: Collection[str] | None
-    statistic: tuple[Callable[[list[float]], float], Measurement] | None = None
-
-    def judge(self, take: Take) -> Verdict:
-        measurements: list[Measurement] = []
-        try:
-            results = [self.check(Expectation(Scope(take, run, measurements))) for run in self._scopes(take)]
-        except ExpectationError as error:
-            return Verdict(self.name, "failed", str(error), error.tick, tightest(measurements))
-        if self.statistic is not None:
-            return self.judge_samples([float(result) for result in results if result is not None])
-        return Verdict(self.name, "passed" if measurements else "not applicable", measurements=tightest(measurements))
-
-    def judge_samples(self, samples: list[float]) -> Verdict:
-        """A statistic over the runs of any number of takes."""
-        if self.statistic is None or len(samples) < FEWEST_FOR_A_STATISTIC:
-            message = f"Needs {FEWEST_FOR_A_STATISTIC} runs."
-            return Verdict(self.name, "not applicable", message, samples=tuple(samples))
-        summarise, limit = self.statistic
-        found = Measurement(limit.what, summarise(samples), limit.low, limit.high, limit.unit)
-        message = f"Expected {found.what} to be {found.limit}; over {len(samples)} runs it was {found.actual}."
-        return Verdict(self.name, "passed" if found.holds else "failed", message, None, (found,), tuple(samples))
-
-    def _scopes(self, take: Take) -> list[int | None]:
-        if self.pilots is not None and take.log.pilot not in self.pilots:
-            return []
-        if self.outcome is None:
-            return [None]
-        return [index for index, run in enumerate(take.runs) if run.outcome == self.outcome and run.parent is None]
+Pilots = Collection[str] | None  # None means every pilot
 
 
 @dataclass
@@ -75,81 +30,106 @@ class Criteria:
     @criteria.each_run()
     def the_gate_blows_once(run):
         run.cue("boom").once().during("blast")
+
+    The story must also finish. `may_not_finish` names the pilots and the sequences that need not.
     """
 
     checks: dict[str, Criterion] = field(default_factory=dict)
     rare_paths: dict[str, Callable[[Take], int]] = field(default_factory=dict)
+    may_not_finish: Collection[str] = field(default=(), kw_only=True)
 
-    def whole_take(self, *, pilots: Collection[str] | None = None) -> Callable[[Check], Check]:
-        """About every take, or those flown by `pilots`."""
+    def __post_init__(self) -> None:
+        if isinstance(self.may_not_finish, str):
+            raise authoring_error(
+                "may_not_finish is a list of pilots and sequences.", 'Criteria(may_not_finish=["idle"])'
+            )
+
+    def whole_take(self, *, pilots: Pilots = None) -> Callable[[Check], Check]:
+        """Adds a criterion about every take, or about those flown by `pilots`."""
         return self._adder(None, pilots)
 
     def each_run(
-        self, outcome: Outcome = "completed", *, pilots: Collection[str] | None = None
+        self, outcome: Outcome = "completed", *, sequence: str | None = None, pilots: Pilots = None
     ) -> Callable[[Check], Check]:
-        """About every run with this outcome."""
-        return self._adder(outcome, pilots)
+        """Adds a criterion about every run with this outcome. A nested run counts only if `sequence` names it."""
+        if not isinstance(outcome, str):
+            raise authoring_error("each_run needs its brackets.", "@criteria.each_run()")
+        require_known(OUTCOMES, "outcome", outcome)
+        return self._adder(outcome, pilots, sequence)
 
-    def in_most_runs(self, share: float, *, pilots: Collection[str] | None = None) -> Callable[[Check], Check]:
-        """The function returns true for at least `share` of a sweep's completed runs."""
-        return self._adder("completed", pilots, (statistics.fmean, Measurement("the share", 0.0, share, math.inf)))
+    def in_most_runs(
+        self, share: float, *, sequence: str | None = None, pilots: Pilots = None
+    ) -> Callable[[Check], Check]:
+        """Adds a criterion that must return true for at least this fraction of a sweep's completed runs."""
+        if not isinstance(share, Real) or not 0 < share <= 1:
+            raise authoring_error(f"A share is above 0 and at most 1, not {share!r}.", "@criteria.in_most_runs(0.95)")
+        return self._adder("completed", pilots, sequence, Statistic("share", share))
 
-    def in_the_median_run(self, low: float, high: float, unit: str = "") -> Callable[[Check], Check]:
-        """The median of what the function returns, over a sweep's completed runs, lies from `low` to `high`.
+    def in_the_median_run(
+        self, low: float, high: float, unit: str = "", *, sequence: str | None = None, pilots: Pilots = None
+    ) -> Callable[[Check], Check]:
+        """Adds a criterion that returns a number, whose median over a sweep's completed runs must lie in this range.
 
         The function returns None for a run that has nothing to measure.
         """
-        return self._adder("completed", None, (statistics.median, Measurement("the median", 0.0, low, high, unit)))
+        return self._adder("completed", pilots, sequence, Statistic("median", low, high, unit))
 
     def rare_path(self, count: Callable[[Take], int]) -> Callable[[Take], int]:
-        """The function counts how often something uncommon happened in a take, for the report."""
+        """Adds a function that counts how often something uncommon happened in a take, for the report."""
         self.rare_paths[_title(count)] = count
         return count
 
     def require(self, take: Take) -> None:
-        """For a test: raise at the first criterion that `take` fails, or if none applies to it."""
-        verdicts = judge(self, take)
+        """For a test. It raises at the first criterion that `take` fails, if none applies, or if the story hung."""
+        verdicts, scope = judge(self, take), Scope(take)
         for verdict in verdicts:
             if verdict.status == "failed":
                 summary, _, timeline = verdict.message.partition("\n")
                 raise ExpectationError(f"{verdict.name}: {summary}", timeline, take, verdict.tick or 0)
+        for setback in setbacks(take):
+            if setback.kind == "hung" and self._covers("completed", take) and not self.allows(setback, take):
+                raise scope.failure(setback.sentence.removesuffix("."), take.ticks - 1, ())
         applied = any(verdict.status == "passed" for verdict in verdicts)
-        Scope(take).require(applied, "some criterion to apply", "none did", take.ticks - 1)
+        scope.require(applied, "some criterion to apply", "none did", take.ticks - 1)
+
+    def allows(self, setback: Setback, take: Take) -> bool:
+        """Says whether the author excuses this. An abort may be the story's ending, if there are criteria for it."""
+        is_excused = take.log.pilot in self.may_not_finish or setback.sequence in self.may_not_finish
+        return is_excused or (setback.kind == "aborted" and self._covers("aborted", take))
 
     def __iter__(self) -> Iterator[Criterion]:
         return iter(self.checks.values())
 
     def __or__(self, other: Criteria) -> Criteria:
-        """Both sets as one, so that each file can state its own."""
+        """Returns both sets as one, so that each file can state its own."""
         for name in self.checks.keys() & other.checks.keys():
             raise StoryError(f"Two criteria are named {name!r}.")
-        return Criteria(self.checks | other.checks, self.rare_paths | other.rare_paths)
+        excused = (*self.may_not_finish, *other.may_not_finish)
+        return Criteria(self.checks | other.checks, self.rare_paths | other.rare_paths, may_not_finish=excused)
+
+    def _covers(self, outcome: Outcome, take: Take) -> bool:
+        return any(criterion.outcome == outcome and criterion.is_for(take) for criterion in self)
 
     def _adder(
-        self, outcome: Outcome | None, pilots: Collection[str] | None, statistic: Any = None
+        self, outcome: Outcome | None, pilots: Pilots, sequence: str | None = None, statistic: Statistic | None = None
     ) -> Callable[[Check], Check]:
-        if callable(outcome) or isinstance(pilots, str):
-            raise StoryError('Write @criteria.each_run() with its brackets, and pilots=["cover"] as a list.')
+        if isinstance(pilots, str) or (pilots is not None and not pilots):
+            raise authoring_error(f"pilots= is a list of one or more names, not {pilots!r}.", 'pilots=["cover"]')
 
         def add(check: Check) -> Check:
             name = _title(check)
-            self.checks = (self | Criteria({name: Criterion(name, check, outcome, pilots, statistic)})).checks
+            if inspect.iscoroutinefunction(check) or inspect.isasyncgenfunction(check):
+                raise authoring_error(f"The criterion {name!r} would never be run.", "def in place of async def")
+            criterion = Criterion(name, check, outcome, pilots, sequence, statistic)
+            self.checks = (self | Criteria({name: criterion})).checks
             return check
 
         return add
 
 
 def judge(criteria: Criteria | None, take: Take) -> list[Verdict]:
-    """A verdict on `take` for each criterion."""
+    """Returns a verdict on `take` for each criterion."""
     return [criterion.judge(take) for criterion in criteria or ()]
-
-
-def tightest(measurements: Iterable[Measurement]) -> tuple[Measurement, ...]:
-    worst: dict[str, Measurement] = {}
-    for each in measurements:
-        if each.what and (each.what not in worst or each.margin < worst[each.what].margin):
-            worst[each.what] = each
-    return tuple(worst.values())
 
 
 def count_rare_paths(criteria: Criteria, take: Take) -> Mapping[str, int]:

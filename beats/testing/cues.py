@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 import math
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from dataclasses import dataclass
+from itertools import filterfalse
 
 from beats.clock import RATE
-from beats.records import BeatSpan, Cue, cues_between
+from beats.records import Cue
+from beats.testing.index import TakeIndex
 from beats.testing.scope import Measurement, Scope
+from beats.testing.visits import Visits
 
 __tracebackhide__ = True
 Gap = float | tuple[float, float]  # seconds, to the nearest tick; or the least and the most
@@ -51,19 +55,19 @@ class CueExpectation:
         if during is None:
             self.times(0)
         else:
-            spans = self.scope.spans(during)
-            inside = [cue for cue in self.cues if self._is_in(cue, spans)]
+            inside = list(filter(Visits(self.scope.index, self.scope.visits(during)).include, self.cues))
             CueExpectation(self.scope, f"{self.label} during {during}", inside).times(0)
         return self
 
     def during(self, beat: str) -> CueExpectation:
-        """Each time, it fires in `beat`. A cue at u = 1 belongs to the beat that it ends."""
-        spans = self.scope.spans(beat)
-        for cue in self.fires().cues:
-            span = min((span for _, span in spans), key=lambda span: abs(span.start - cue.tick))
-            actual = f"it fired during {cue.beat}" if cue.beat else "it fired outside it"
-            marks = [(f"expected: {beat}", span.start, span.end), (f"actual: {self.label}", cue.tick, cue.tick)]
-            self.scope.require(self._is_in(cue, spans), f"cue {self.label} during {beat}", actual, cue.tick, marks)
+        """Asserts that it fires only in `beat`. The cue that ends or aborts a beat is in that beat."""
+        visits = self.scope.visits(beat)
+        stray = next(filterfalse(Visits(self.scope.index, visits).include, self.fires().cues), None)
+        if stray is not None:
+            span = min(visits, key=lambda visit: (visit.run != stray.run, abs(visit.span.start - stray.tick))).span
+            actual = f"it fired during {stray.beat}" if stray.beat else "it fired outside it"
+            marks = [(f"expected: {beat}", span.start, span.end), (f"actual: {self.label}", stray.tick, stray.tick)]
+            self.scope.require(False, f"cue {self.label} during {beat}", actual, stray.tick, marks)
         return self
 
     def precedes(self, other: str, /, *, by: Gap | None = None, **data: object) -> CueExpectation:
@@ -76,15 +80,10 @@ class CueExpectation:
 
     def _beside(self, other: CueExpectation, by: Gap | None, way: int) -> CueExpectation:
         self.fires(), other.fires()
-        fired = cues_between(self.scope.take.cues, *self.scope.ticks)
-        order = {id(cue): way * index for index, cue in enumerate(fired)}  # settles ties within a tick
-        word, others = "after" if way > 0 else "before", other.cues[::way]
+        word, partners = "after" if way > 0 else "before", _Partners(self.scope.index, other.cues)
         for cue in self.cues:
-            onward = range(bisect_right(others, order[id(cue)], key=lambda each: order[id(each)]), len(others))
-            beyond = next((others[index] for index in onward if self._may_pair(cue, others[index])), None)
-            nearest = beyond or min(
-                others, key=lambda each: (not self._may_pair(cue, each), abs(order[id(each)] - order[id(cue)]))
-            )
+            beyond = partners.next_to(cue, way)
+            nearest = beyond or partners.next_to(cue, -way) or other.cues[0]
             marks = [(self.label, cue.tick, cue.tick), (f"actual: {other.label}", nearest.tick, nearest.tick)]
             expected = f"cue {other.label} {word} {self.label}"
             self.scope.require(beyond is not None, expected, f"none came {word} it", cue.tick, marks)
@@ -97,23 +96,43 @@ class CueExpectation:
                 self.scope.hold(gap, nearest.tick, [marks[0], (f"expected: {other.label}", first, last), marks[1]])
         return self
 
-    def _is_in(self, cue: Cue, spans: list[tuple[int, BeatSpan]]) -> bool:
-        """By the beat that it fired in, for its own run and those that it is nested in. For other runs, by its tick."""
-        runs, run = self.scope.take.runs, cue.run
-        beats = {run: cue.beat}
-        while run is not None and (parent := runs[run].parent) is not None:
-            holders = (span for span in runs[parent].beats if span.kind == "nested" and span.start == runs[run].start)
-            beats[parent] = next((span.name for span in holders if span.end >= runs[run].end), None)
-            run = parent
-        return any(
-            beats[run] == span.name if run in beats else span.start <= cue.tick < span.end for run, span in spans
-        )
+
+class _Partners:
+    """The cues that another may be said to precede or follow.
+
+    Cues never pair across two runs of one sequence: an aborted run's callout does not lead to the next run's harpoon.
+    A run of a sequence that fires these cues must find its partner in its own story, or in gameplay.
+    """
+
+    def __init__(self, index: TakeIndex, cues: list[Cue]) -> None:
+        self._index, self._all = index, cues
+        self._firers = index.sequences_around(cue.run for cue in cues)
+        self._by_story: defaultdict[int | None, list[Cue]] = defaultdict(list)
+        for cue in cues:
+            self._by_story[None if cue.run is None else index.story_of(cue.run)].append(cue)
+
+    def next_to(self, cue: Cue, way: int) -> Cue | None:
+        """Returns the nearest that fired after `cue` if `way` is 1, or before it if `way` is −1."""
+        index, groups = self._index, [self._all]
+        if cue.run is not None and not self._firers.isdisjoint(index.sequences_around([cue.run])):
+            groups = [self._by_story[index.story_of(cue.run)], self._by_story[None]]
+        found = filter(None, (self._next_in(group, cue, way) for group in groups))
+        return (min if way > 0 else max)(found, key=index.instant_of, default=None)
+
+    def _next_in(self, cues: list[Cue], cue: Cue, way: int) -> Cue | None:
+        instant_of = self._index.instant_of
+        if way > 0:
+            onward = range(bisect_right(cues, instant_of(cue), key=instant_of), len(cues))
+        else:
+            onward = range(bisect_left(cues, instant_of(cue), key=instant_of))[::-1]
+        return next((cues[number] for number in onward if self._may_pair(cue, cues[number])), None)
 
     def _may_pair(self, one: Cue, other: Cue) -> bool:
-        """Not across two runs of one sequence: an aborted run's callout does not lead to the next run's harpoon."""
         if one.run is None or other.run is None or one.run == other.run:
             return True
-        return self.scope.take.runs[one.run].sequence != self.scope.take.runs[other.run].sequence
+        runs, lineages = self._index.take.runs, self._index.lineages
+        own = {runs[run].sequence: run for run in lineages[one.run]}
+        return all(own.get(runs[run].sequence, run) == run for run in lineages[other.run])
 
 
 def bounds_of(gap: Gap) -> tuple[float, float]:

@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from itertools import zip_longest
 from typing import Any
 
 import numpy as np
 
-from beats.clock import RATE
-from beats.errors import DirectorError, UnknownNameError
-from beats.records import BeatSpan, Outcome, RunRecord
+from beats.errors import DirectorError
+from beats.records import Outcome, RunRecord
 from beats.takes.difference import first_difference
 from beats.takes.take import Take
-from beats.testing.cues import CueExpectation, bounds_of
-from beats.testing.scope import Measurement, Scope
+from beats.testing.beat_expectation import BeatExpectation
+from beats.testing.cues import CueExpectation
+from beats.testing.scope import Scope, require_known
 from beats.testing.values import ValueExpectation
 
 __tracebackhide__ = True
@@ -27,37 +26,6 @@ def expect(take: Take) -> Expectation:
     if not isinstance(take, Take):
         raise DirectorError(f"expect() takes a take, not a {type(take).__name__}.")
     return Expectation(Scope(take))
-
-
-@dataclass(frozen=True)
-class BeatExpectation:
-    scope: Scope
-    name: str
-    spans: list[BeatSpan]
-
-    def lasts(self, least: float, most: float | None = None) -> BeatExpectation:
-        """Each time that it completed, it took `least` to `most` of the viewer's seconds; or just `least`."""
-        low, high = bounds_of(least if most is None else (least, most))
-        for span in self._completed():
-            reach = span.start + min(high * RATE, self.scope.take.ticks)
-            marks = [("expected end", span.start + low * RATE, reach), ("actual end", span.end, span.end)]
-            length = Measurement(f"the length of {self.name}", (span.end - span.start) / RATE, low, high, "s")
-            self.scope.hold(length, span.end, marks)
-        return self
-
-    def opens_in_time(self) -> BeatExpectation:
-        """Each time, this gate ended on its condition and not on its bound."""
-        for span in self._completed():
-            self.scope.require(span.kind == "gated", f"{self.name} to be a gate", f"it is {span.kind}", span.start)
-        for span in self.spans:
-            self.scope.require(not span.timed_out, f"gate {self.name} to open", "it timed out", span.end)
-        return self
-
-    def _completed(self) -> list[BeatSpan]:
-        completed = [span for span in self.spans if span.outcome == "completed"]
-        last = self.spans[-1]
-        self.scope.require(bool(completed), f"beat {self.name} to complete", f"it was {last.outcome}", last.end)
-        return completed
 
 
 class Expectation:
@@ -76,11 +44,10 @@ class Expectation:
 
     def runs(self, *, sequence: str | None = None, outcome: Outcome | None = None) -> list[Expectation]:
         """Each run that matches. It fails if none does, so a loop over them cannot pass by being empty."""
-        known = [*self.take.log.beat_names, *(run.sequence for run in self.take.runs)]
-        if sequence is not None and sequence not in known:
-            raise UnknownNameError.among(known, "sequence", sequence)
-        if outcome is not None and outcome not in OUTCOMES:
-            raise UnknownNameError.among(OUTCOMES, "outcome", outcome)
+        if sequence is not None:
+            require_known(self.scope.index.sequence_names, "sequence", sequence)
+        if outcome is not None:
+            require_known(OUTCOMES, "outcome", outcome)
         records = {index: self.take.runs[index] for index in self.scope.runs}
         found = [
             index
@@ -89,7 +56,7 @@ class Expectation:
         ]
         wanted = " ".join(filter(None, ["a run", sequence and f"of {sequence}", outcome and f"that is {outcome}"]))
         self.scope.require(bool(found), wanted, _summary(records.values()), self.scope.ticks[1] - 1)
-        return [Expectation(Scope(self.take, index, self.scope.measurements)) for index in found]
+        return [Expectation(self.scope.narrowed_to(index)) for index in found]
 
     def run(self, index: int = 0, *, sequence: str | None = None, outcome: Outcome | None = None) -> Expectation:
         """One run: the `index`th of those that match. −1 is the last."""
@@ -102,40 +69,47 @@ class Expectation:
         if not names:
             raise DirectorError('beats() needs the names, in order: beats("order", "answer")')
         for name in names:
-            if name not in self.take.beat_names:
-                raise UnknownNameError.among(self.take.beat_names, "beat", name)
+            require_known(self.scope.index.beat_names, "beat", name)
         if self.scope.run is None:
-            sequences = {self.take.runs[index].sequence for index, _ in self.scope.spans(names[0])}
+            sequences = {self.take.runs[visit.run].sequence for visit in self.scope.visits(names[0])}
             reached = [run for run in self.take.runs if run.sequence in sequences]
             records = [run for run in reached if run.outcome == "completed"]
-            self.scope.require(bool(records), "a completed run", _summary(reached), reached[-1].end)
+            has_one = any(not run.beats[0].joined for run in records)
+            self.scope.require(has_one, "a completed run", _summary(reached), reached[-1].end)
         else:
             records = [self.record]
         for run in records:
             actual = tuple(span.name for span in run.beats)
-            wrong = (span for name, span in zip_longest(names, run.beats) if span is None or span.name != name)
+            is_the_end_of_one = run.beats[0].joined and self.scope.run is None
+            wanted = names[-len(actual) :] if is_the_end_of_one else names
+            wrong = (span for name, span in zip_longest(wanted, run.beats) if span is None or span.name != name)
             span = next(wrong, None)
             found = f"they were {', '.join(actual)}"
             tick = span.start if span else run.end
-            self.scope.require(actual == names, f"the beats {', '.join(names)}", found, tick, [("here", tick, tick)])
+            self.scope.require(actual == wanted, f"the beats {', '.join(names)}", found, tick, [("here", tick, tick)])
         return self
 
     def beat(self, name: str) -> BeatExpectation:
         """A beat, which must have been reached."""
-        return BeatExpectation(self.scope, name, [span for _, span in self.scope.spans(name)])
+        return BeatExpectation(self.scope, name, [visit.span for visit in self.scope.visits(name)])
 
     def cue(self, name: str, /, **data: object) -> CueExpectation:
         """The cues called `name` whose data includes `data`."""
         return CueExpectation.of(self.scope, name, data)
 
     def channel(self, name: str) -> ValueExpectation:
-        start, stop = self.scope.ticks
-        return self.measured(name, self.take[name][start:stop], at=start)
+        """A channel, on the ticks on which it exists. One may begin and end in mid-take."""
+        ticks = np.arange(*self.scope.ticks)
+        if name in self.take.log.channel_spans:
+            ticks = ticks[[self.take.exists(name, tick) for tick in ticks.tolist()]]
+        return self.measured(name, self.take[name][ticks], at=ticks)
 
     def measured(self, what: str, values: Any, unit: str = "", *, at: Any = None) -> ValueExpectation:
         """Your own numbers. `at` is the tick of the first, with one a tick from there; or a tick for each."""
         rows = np.atleast_1d(values)
         ticks = np.asarray(self.scope.ticks[0] if at is None else at)
+        if ticks.ndim and ticks.shape != rows.shape[:1]:
+            raise DirectorError(f"measured({what!r}) was given {len(rows)} values, but {ticks.size} ticks in at=.")
         return ValueExpectation(self.scope, what, rows, ticks if ticks.ndim else ticks + np.arange(len(rows)), unit)
 
     def that(
@@ -147,8 +121,8 @@ class Expectation:
 
     def claims_given_back(self) -> Expectation:
         """Every run that has ended held nothing past its end."""
-        ended = {index for index in self.scope.runs if self.take.runs[index].outcome != "running"}
-        claims = [claim for claim in self.take.claims if claim.run in ended]
+        ended = [run for run in self.scope.runs if self.take.runs[run].outcome != "running"]
+        claims = [claim for run in ended for claim in self.scope.index.claims[run]]
         actual = "no run that has ended took any" if ended else "no run has ended"
         self.that(claims, "claims to check", actual, at=self.scope.ticks[1] - 1)
         for claim in claims:

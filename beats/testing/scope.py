@@ -1,14 +1,19 @@
 """What an assertion looks at, a whole take or one run of it, and how it reports."""
 
+from __future__ import annotations
+
 import math
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Sequence
+from copy import copy
+from dataclasses import dataclass
+from itertools import chain
 
 from beats.clock import RATE
 from beats.errors import UnknownNameError
-from beats.records import BeatSpan, Cue, RunRecord, cues_between, plain
+from beats.records import Cue, RunRecord, cues_between, plain
 from beats.takes.listing import strip
 from beats.takes.take import Take
+from beats.testing.index import TakeIndex, Visit
 
 Mark = tuple[str, float, float]  # a label, and the first and last tick that it covers
 HAIR = 1e-9  # a value this near its limit is on it
@@ -58,22 +63,27 @@ class Measurement:
         return text + self.unit if self.unit in ("", "°") else f"{text} {self.unit}"
 
 
-@dataclass
 class Scope:
-    take: Take
-    run: int | None = None
-    measurements: list[Measurement] = field(default_factory=list)  # every check made, shared with narrower scopes
+    """A whole take, or one run with the runs nested in it."""
+
+    def __init__(self, take: Take) -> None:
+        self.take = take
+        self.run: int | None = None
+        self.measurements: list[Measurement] = []  # every check made, shared with narrower scopes
+        self._index = TakeIndex(take)
+
+    def narrowed_to(self, run: int | None) -> Scope:
+        scope = copy(self)
+        scope.run = run
+        return scope
 
     @property
-    def runs(self) -> list[int]:
-        """The run and those nested in it, or all."""
-        if self.run is None:
-            return list(range(len(self.take.runs)))
-        family = [self.run]
-        for index in range(self.run + 1, len(self.take.runs)):
-            if self.take.runs[index].parent in family:
-                family.append(index)
-        return family
+    def index(self) -> TakeIndex:
+        return self._index.refreshed()
+
+    @property
+    def runs(self) -> Sequence[int]:
+        return range(len(self.take.runs)) if self.run is None else self.index.families[self.run]
 
     @property
     def ticks(self) -> tuple[int, int]:
@@ -83,26 +93,25 @@ class Scope:
         record = self.take.runs[self.run]
         return record.start, min(record.end + 1, self.take.ticks)
 
-    def spans(self, beat: str) -> list[tuple[int, BeatSpan]]:
-        """Each time that `beat` was reached, with its run. A beat that never was fails."""
-        if beat not in self.take.beat_names:
-            raise UnknownNameError.among(self.take.beat_names, "beat", beat)
-        found = [(index, span) for index in self.runs if (span := self.take.runs[index].beat(beat))]
+    def visits(self, beat: str) -> list[Visit]:
+        """Returns each time that `beat` was reached. It fails if there was none."""
+        require_known(self.index.beat_names, "beat", beat)
+        found = [Visit(run, span) for run in self.runs for span in self.take.runs[run].beats if span.name == beat]
         self.require(bool(found), f"beat {beat!r} to be reached", "it never was", self.ticks[1] - 1)
         return found
 
     def cues(self, name: str, data: dict[str, object]) -> list[Cue]:
-        """The run's own cues and gameplay's during it, or all in the take, whose data includes `data`."""
-        if name not in self.take.cue_names:
-            raise UnknownNameError.among(self.take.cue_names, "cue", name)
-        named, runs, (start, stop) = self.take.cues_named(name), set(self.runs), self.ticks
+        """Returns, in order, the cues whose data includes `data`. A run has its own, and gameplay's during it."""
+        index, (start, stop), found = self.index, self.ticks, self.take.cues_named(name)
+        require_known(index.cue_names, "cue", name)
         data = plain(data)  # as a take holds it, where a tuple is a list
-        for key in data:
-            if named and not any(key in cue.data for cue in named):
-                raise UnknownNameError.among(named[0].data, f"field of cue {name!r}", key)
-        near = cues_between(named, start, stop)  # a game that ends in an error may have cues on the tick after its last
-        inside = (cue for cue in near if cue.run in runs or (cue.run is None and cue.tick < stop))
-        return [cue for cue in inside if all(key in cue.data and cue[key] == value for key, value in data.items())]
+        for key in data if found else ():
+            require_known(index.fields_of(name), f"field of cue {name!r}", key)
+        if self.run is not None:
+            by_run = index.cues_by_run(name)
+            gameplay = cues_between(by_run.get(None, []), start, stop - 1)
+            found = sorted(chain(gameplay, *(by_run.get(run, ()) for run in self.runs)), key=index.instant_of)
+        return [cue for cue in found if all(key in cue.data and cue[key] == value for key, value in data.items())]
 
     def hold(self, measurement: Measurement, tick: int, marks: Iterable[Mark] = ()) -> None:
         self.measurements.append(measurement)
@@ -115,14 +124,27 @@ class Scope:
         if not holds:
             self._fail(expected, actual, tick, marks)
 
-    def _fail(self, expected: str, actual: str, tick: int, marks: Iterable[Mark]) -> None:
+    def failure(self, summary: str, tick: int, marks: Iterable[Mark]) -> ExpectationError:
+        """Returns an error that adds the seed, the time and a timeline to `summary`."""
         take = self.take
-        tick = min(max(int(tick), 0), take.ticks - 1)
-        where = f"{take.scene}, seed {take.seed}" + (f", pilot {take.log.pilot}" if take.log.pilot else "")
-        summary = f"Expected {expected}, but {actual} ({where}, at {tick / RATE:.2f} s)."
-        timeline = strip(self._run_near(tick), take.ticks, list(marks) or [(f"actual: {actual}", tick, tick)])
-        raise ExpectationError(summary, timeline, take, tick)
+        tick = max(min(int(tick), take.ticks - 1), 0)
+        timeline = strip(self._run_near(tick), take.ticks, marks)
+        return ExpectationError(f"{summary} ({name_of(take)}, at {tick / RATE:.2f} s).", timeline, take, tick)
+
+    def _fail(self, expected: str, actual: str, tick: int, marks: Iterable[Mark]) -> None:
+        marks = list(marks) or [(f"actual: {actual}", tick, tick)]
+        raise self.failure(f"Expected {expected}, but {actual}", tick, marks)
 
     def _run_near(self, tick: int) -> RunRecord | None:
         runs = self.take.runs if self.run is None else [self.take.runs[self.run]]
         return min(runs, key=lambda run: max(run.start - tick, tick - run.end, 0), default=None)
+
+
+def name_of(take: Take) -> str:
+    """Returns what it takes to record the take again, in words."""
+    return f"{take.scene}, seed {take.seed}" + (f", pilot {take.log.pilot}" if take.log.pilot else "")
+
+
+def require_known(known: Collection[str], what: str, name: str) -> None:
+    if name not in known:
+        raise UnknownNameError.among(known, what, name)

@@ -9,9 +9,12 @@ from typing import Any
 import numpy as np
 
 from beats.arrays import Array
+from beats.records import BeatSpan
 from beats.testing.scope import Measurement, Scope
+from beats.testing.visits import Visits
 
 __tracebackhide__ = True
+JUMP = 4  # A step is a jump if it is more than this many times the step before it.
 
 
 @dataclass(frozen=True)
@@ -31,15 +34,17 @@ class ValueExpectation:
         return replace(self, what=f"{self.what}{list(index)}", values=self.values[everywhere])
 
     def during(self, first: str, last: str | None = None) -> ValueExpectation:
-        """Only the ticks of a beat, or from the start of one beat to the end of another."""
-        if last is not None:
-            self.scope.spans(last)
-        edges = []
-        for index, span in self.scope.spans(first):
-            run = self.scope.take.runs[index]
-            edges.append((span.start, max((run.beat(last or first) or run.beats[-1]).end, span.start)))
-        begun, ended = (each.searchsorted(self.ticks, "right") for each in np.sort(edges, axis=0).T)
-        inside = begun > ended
+        """Keeps only the ticks of a beat, or those from the start of one beat to the end of another.
+
+        The tick on which a beat ends holds its final pose, and also whatever the next beat changed on entry. That
+        tick therefore counts unless the value jumps there.
+        """
+        stretches = self._stretches(first, last)
+        starts = [start for start, _ in stretches]
+        stops = [closing.end + (closing.outcome == "running") for _, closing in stretches]
+        inside = np.sort(starts).searchsorted(self.ticks, "right") > np.sort(stops).searchsorted(self.ticks, "right")
+        final = np.flatnonzero(np.isin(self.ticks, [each.end for start, each in stretches if each.end > start]))
+        inside[final[self._carries_on(final)]] = True
         what = f"{self.what} during {first}" + (f" to {last}" if last else "")
         return replace(self, what=what, values=self.values[inside], ticks=self.ticks[inside])
 
@@ -56,6 +61,26 @@ class ValueExpectation:
     def reaches(self, low: float, high: float = math.inf) -> ValueExpectation:
         """Some value lies from `low` to `high`."""
         return self._hold(low, high, f"the best of {self.what}", is_every=False)
+
+    def _stretches(self, first: str, last: str | None) -> list[tuple[int, BeatSpan]]:
+        """Returns the tick on which each stretch starts, and the beat whose end closes it."""
+        scope, openings = self.scope, self.scope.visits(first)
+        if last is None:
+            return [(visit.span.start, visit.span) for visit in openings]
+        lasts = Visits(scope.index, scope.visits(last))
+        closings = [lasts.next_to_end(visit) for visit in openings]
+        scope.require(any(closings), f"beat {last} to come after {first}", "it never did", openings[-1].span.end)
+        return [  # A story that never gets as far as `last` is followed to its end.
+            (visit.span.start, closing.span if closing else scope.take.runs[scope.index.story_of(visit.run)].beats[-1])
+            for visit, closing in zip(openings, closings, strict=True)
+        ]
+
+    def _carries_on(self, rows: Array) -> Array:
+        """Says for each of these rows whether it follows from the two before it without a jump."""
+        recent = self.values[np.maximum(np.add.outer(rows, (-2, -1, 0)), 0)].astype(np.float64)
+        with np.errstate(invalid="ignore"):
+            steps = np.abs(np.diff(recent, axis=1)).max(axis=tuple(range(2, recent.ndim)), initial=0)
+            return (rows > 1) & (steps[:, 1] <= JUMP * steps[:, 0])
 
     def _hold(self, low: float, high: float, what: str, *, is_every: bool) -> ValueExpectation:
         if not self.values.size:

@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from beats import Criteria, Verdict
-from beats.testing.criteria import Status
+from beats.testing.criterion import Status
 from beats.testing.scope import Measurement
+from director.checking.finishing import FINISHES, judge_endings
 from director.checking.sweep import Result, Trial
 
 _MARKS: dict[Status, str] = {"passed": "ok", "failed": "FAIL", "not applicable": "n/a"}
@@ -51,8 +52,13 @@ class Report:
                 else:
                     finding.add(verdict, result.trial)
         for name, values in samples.items():
-            findings.setdefault(name, Finding(name)).add(criteria.checks[name].judge_samples(values), None)
-        self.findings = list(findings.values())
+            findings.setdefault(name, Finding(name)).add(
+                criteria.checks[name].judge_samples(values, is_final=True), None
+            )
+        endings, finishing = [(result.trial, result.ending) for result in ordered if result.ending], Finding(FINISHES)
+        for (trial, _), verdict in zip(endings, judge_endings([ending for _, ending in endings]), strict=True):
+            finishing.add(verdict, trial)
+        self.findings = [finishing, *findings.values()] if finishing.applied else list(findings.values())
         self.has_applied = any(findings[name].applied for name in criteria.checks if name in findings)
 
     @property

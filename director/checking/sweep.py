@@ -15,6 +15,7 @@ from functools import cache
 from beats import Clip, Criteria, DirectorError, Scene, SceneError, Simulation, Take, Verdict, find_scene, judge
 from beats.testing.criteria import count_rare_paths
 from beats.tracebacks import describe_failure, explain
+from director.checking.finishing import Ending
 
 LONG_EVERY = 10  # seeds
 LONG_TAKE = 400.0  # s, so that later runs are checked too
@@ -40,6 +41,7 @@ class Result:
     verdicts: list[Verdict]
     rare_paths: Mapping[str, int]
     runs: int
+    ending: Ending | None = None  # None if the scene raised, or if its pilot need not finish
 
 
 def plan_trials(
@@ -70,8 +72,10 @@ def simulate(trial: Trial) -> tuple[Take, Verdict]:
     return simulation.take, Verdict(RUNS_CLEANLY, "passed")
 
 
-def examine(trial: Trial, take: Take, criteria: Criteria, *known: Verdict) -> Result:
-    return Result(trial, [*known, *judge(criteria, take)], count_rare_paths(criteria, take), len(take.runs))
+def examine(trial: Trial, take: Take, scene: Scene, *known: Verdict) -> Result:
+    criteria = criteria_of(scene)
+    verdicts, ending = [*known, *judge(criteria, take)], Ending.of(take, criteria, scene.default_pilot)
+    return Result(trial, verdicts, count_rare_paths(criteria, take), len(take.runs), ending)
 
 
 def sweep(trials: list[Trial]) -> Iterator[Result]:
@@ -138,8 +142,8 @@ def _try(trial: Trial) -> Result:
         take, verdict = simulate(trial)
         if verdict.status == "failed":
             return Result(trial, [verdict], {}, len(take.runs))
-        return examine(trial, take, criteria_of(_scene(trial.scene)), verdict)
+        return examine(trial, take, _scene(trial.scene), verdict)
     except Exception as error:
         if message := explain(error):  # now, since the frames do not survive the trip between processes
-            raise SceneError(message) from None
+            raise SceneError(f"{message}\n  That was in the take of {trial}.") from None
         raise

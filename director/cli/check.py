@@ -49,7 +49,8 @@ def _check_take(source: "Source") -> "Report":
 
     criteria, take = criteria_of(source.scene), source.take
     take.scene_file = source.scene.file
-    report = Report(criteria, [examine(Trial(take.scene, take.seed, take.log.pilot, take.seconds), take, criteria)])
+    trial = Trial(take.scene, take.seed, take.log.pilot, take.seconds)
+    report = Report(criteria, [examine(trial, take, source.scene)])
     for finding in report.findings:
         if finding.failures:
             finding.command = opening_command(take, finding.failures[0][1].tick or 0, Path(source.name))

@@ -1,4 +1,6 @@
+from copy import deepcopy
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
@@ -9,7 +11,9 @@ from beats import (
     ExpectationError,
     Sequence,
     Sequencer,
+    Track,
     UnknownNameError,
+    animate,
     cue,
     expect,
     nested,
@@ -115,14 +119,99 @@ def test_data_and_limits_are_compared_as_a_take_holds_them():
         expect(take).channel("x").at_most(0.0999999)
 
 
-def test_an_inner_runs_last_cue_belongs_to_the_beat_that_it_is_nested_in():
+@pytest.mark.parametrize("is_old", [False, True], ids=["today's take", "a take with no order among cues"])
+def test_an_inner_runs_last_cue_belongs_to_the_beat_that_it_is_nested_in(is_old):
     inner = Sequence("inner", Beat("deep", nested(Sequence("inmost", Beat("step", 1, cues={1: "done"})))))
     story = Sequence("story", Beat("nest", nested(inner)), Beat("after", 1))
     sequencer = Sequencer(story)
     take = beats.start_recording(sequencer)
     sequencer.start(story)
     sequencer.advance(3)
+    for span in (span for run in take.runs for span in run.beats if is_old):
+        span.start_order = span.end_order = None
     expect(take).cue("done").never(during="after").during("step").during("deep").during("nest")
+
+
+@pytest.mark.parametrize("seconds", [0.3, 0.05])
+@pytest.mark.parametrize("ease", ["linear", "in", "out"])
+def test_a_beats_final_pose_is_during_it_but_the_next_beats_cut_is_not(seconds, ease):
+    door = SimpleNamespace(h=0.0, x=0.0)
+    swing = Beat("swing", seconds, act=animate(door, h=Track({0: 0, 1: 90}, ease=ease), x=Track({0: 0, 1: 1})))
+    story = Sequence("story", swing, Beat("cut", 1, enter=lambda run: setattr(door, "x", 50)))
+    sequencer = Sequencer(story)
+    take = beats.start_recording(sequencer, lambda: vars(door))
+    sequencer.start(story)
+    sequencer.advance(2)
+    expect(take).channel("h").during("swing").reaches(90)
+    expect(take).channel("x").during("swing").at_most(1)
+
+
+def test_a_channel_has_no_values_while_it_is_absent_but_a_nan_in_it_fails():
+    def channels():
+        tick = sequencer.tick
+        return {"blown_up": 1.0 if tick < 50 else float("nan")} | ({"visitor": 1.0} if 10 < tick % 30 < 20 else {})
+
+    sequencer = Sequencer()
+    take = beats.start_recording(sequencer, channels)
+    for _ in range(60):
+        sequencer.step()
+    assert len(expect(take).channel("visitor").within(1, 1).ticks) == 18
+    with pytest.raises(ExpectationError, match="it was nan"):
+        expect(take).channel("blown_up").within(1, 1)
+
+
+def test_runs_that_a_restore_cuts_in_two_are_held_only_to_what_the_take_shows():
+    story = Sequence("story", Beat("ask", 0.5), Beat("wait", 1), Beat("go", 0.5), on_abort="sorry")
+    sequencer = Sequencer(story)
+    take = beats.start_recording(sequencer)
+    sequencer.start(story)
+    sequencer.advance(1)
+    checkpoint = sequencer.snapshot()
+    sequencer.advance(0.25)
+    sequencer.restore(checkpoint)
+    sequencer.advance(2)
+    with pytest.raises(ExpectationError, match="holds only its end"):
+        expect(take).beat("wait").lasts(0.5)
+    with pytest.raises(ExpectationError, match="a completed run"):
+        expect(take).beats("ask", "wait", "go")
+    sequencer.start(story)
+    sequencer.advance(3)
+    expect(take).beats("ask", "wait", "go").beat("wait").lasts(1)
+    criteria = Criteria()
+    criteria.each_run()(lambda run: run.beats("ask", "wait", "go"))
+
+    @criteria.each_run("aborted")
+    def an_abort_says_sorry(run):
+        run.cue("sorry").once()
+
+    criteria.require(take)
+
+
+def test_an_expectation_keeps_up_with_a_live_take():
+    story = Sequence("story", Beat("wave", 0.1, cues={1: "bye"}), start_if=lambda run: True, repeat_after=0.5)
+    sequencer = Sequencer(story)
+    live = expect(beats.start_recording(sequencer))
+    for count in (1, 2):
+        sequencer.advance(0.5)
+        live.cue("bye").times(count).during("wave")
+        live.run(-1).cue("bye").once()
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda log: setattr(log.runs[0], "sequence", "other"),
+        lambda log: setattr(log.runs[0], "reason", "other"),
+        lambda log: setattr(log.runs[1].beats[1], "timed_out", False),
+        lambda log: setattr(log.runs[1].beats[2], "skipped", True),
+        lambda log: setattr(log.cues[0], "run", None),
+        lambda log: setattr(log.claims[0], "run", 1),
+    ],
+)
+def test_takes_that_tell_another_story_at_the_same_times_do_not_match(take, change):
+    change(log := deepcopy(take.log))
+    with pytest.raises(ExpectationError, match="the two takes to agree"):
+        expect(take).matches(beats.Take(log, take.stored))
 
 
 def test_takes_made_with_other_constants_do_not_match(take):

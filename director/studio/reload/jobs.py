@@ -8,7 +8,7 @@ from beats import Take, Verdict, replay, save_take
 from beats.arrays import Array
 from beats.files import note_inputs, protecting_inputs
 from beats.takes.take import Log
-from beats.testing.criteria import Criterion
+from beats.testing.criterion import Criterion
 from beats.tracebacks import describe_failure
 from director.export.request import Request
 from director.source import Source

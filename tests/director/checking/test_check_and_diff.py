@@ -77,3 +77,11 @@ def test_diff_says_where_takes_part_and_what_moved(director, write_scene):
     horn = next(cue for cue in json.loads(director("show", "a.take", "--json").stdout)["cues"] if cue["name"] == "horn")
     assert result.returncode == 1 and f"part at tick {horn['tick']} " in result.stdout
     assert "cue  horn" in result.stdout and "beat" not in result.stdout
+
+
+def test_a_plain_assert_is_a_failure_with_its_seed(director, write_scene, tmp_path):
+    scene = tmp_path / write_scene()
+    scene.write_text(scene.read_text().replace('run.beat("approach").lasts(1, 6)', "assert run.take.seed != 1"))
+    result = director("check", scene, "--seeds", "0-1", env={"TMPDIR": str(tmp_path)})
+    assert result.returncode == 1 and "FAIL the truck arrives, in 1 of 2" in result.stdout
+    assert "mine.py, line" in result.stdout and "seed 1" in result.stdout
