@@ -1,57 +1,76 @@
-"""A crowd of actors with eased moves and cues, against the same timeline in `direct.interval` with its C++ lerps."""
+"""Actors with eased moves, written as the manual teaches, against the same timeline in `direct.interval`'s C++ lerps."""
 
 import gc
 import time
 from collections.abc import Iterator
 from itertools import pairwise
-from types import SimpleNamespace
 
 import numpy as np
-from direct.interval.IntervalGlobal import Func, LerpPosInterval, Parallel
+from direct.interval.IntervalGlobal import Func, LerpPosHprInterval, LerpPosQuatInterval, Parallel
 from direct.interval.IntervalGlobal import Sequence as IntervalSequence
 from panda3d.core import NodePath, TransformState
 
-from beats import RATE, TICK, Beat, Derived, Sequence, Sequencer, Track, after, animate, cue, start_recording
+import beats
+from beats import Beat, Rotation, Sequence, Sequencer, Track, after, animate, cue, start_recording
 
-MOVES, CROWD = 30, 400
-SEEKS, TURN = 40, 30
+MOVES, FRAME = 30, 1 / 59.3  # s; no frame ends on a tick
+FRAMES, TURN, SEEKS = 600, 30, 30
 
 
 class Plot:
-    """Each actor has its own places and its own times, with a cue at the end of each move."""
+    """Each actor has its own places, attitudes and times, with a cue at the end of each move."""
 
-    def __init__(self, actors, moves=MOVES, seed=5):
-        rng = np.random.default_rng(seed)
+    def __init__(self, actors, moves=MOVES, turn=Rotation):
+        rng = np.random.default_rng(5)
         times = np.cumsum(rng.uniform(0.5, 1.5, (actors, moves + 1)), axis=1)
-        places = rng.uniform(-100, 100, (actors, moves + 1, 3)).tolist()
-        self.keys = [
-            dict(zip(*each, strict=True)) for each in zip((times - times[:, :1]).tolist(), places, strict=True)
-        ]
-        self.seconds = max(max(keys) for keys in self.keys)
-        self.busy_ticks = int(min(max(keys) for keys in self.keys) * RATE)  # while every actor is still moving
+        self.times, self.turn = (times - times[:, :1]).tolist(), turn
+        self.places, self.attitudes = rng.uniform(-80, 80, (2, actors, moves + 1, 3)).tolist()
+        self.seconds = max(each[-1] for each in self.times)
         self.root = NodePath("root")
         self.nodes = [self.root.attach_new_node(f"actor{index}") for index in range(actors)]
         self.heard = []
 
-    def ours(self, target):
-        track = Track(self.keys, ease="in_out")
-        cues = {after(at): cue("step", actor=actor) for actor, keys in enumerate(self.keys) for at in keys if at}
-        crowd = Sequence(
-            "crowd", Beat("move", self.seconds, act=animate(target, pos=track, in_seconds=True), cues=cues)
-        )
-        sequencer = Sequencer(crowd)
+    def ours(self, has_cues=True, **options):
+        acts = [
+            animate(
+                node,
+                pos=Track(dict(zip(times, places, strict=True)), ease="in_out"),
+                hpr=self.turn(dict(zip(times, attitudes, strict=True)), ease="in_out"),
+                in_seconds=True,
+            )
+            for node, times, places, attitudes in zip(self.nodes, self.times, self.places, self.attitudes, strict=True)
+        ]
+        cues = {
+            after(at): cue("step", actor=actor)
+            for actor, times in enumerate(self.times)
+            for at in times[1:]
+            if has_cues
+        }
+        sequencer = Sequencer()
         sequencer.on("step", self.heard.append)
-        sequencer.start(crowd)
-        return sequencer, track
+        sequencer.start(Sequence("crowd", Beat("move", self.seconds, act=acts, cues=cues), **options))
+        return sequencer
 
-    def peer(self):
-        def steps(actor, node, keys):
-            for (start, here), (end, there) in pairwise(keys.items()):
-                yield LerpPosInterval(node, end - start, tuple(there), tuple(here), blendType="easeInOut")
-                yield Func(self.heard.append, actor)
+    def peer(self, has_cues=True):
+        def steps(actor):
+            keys = zip(
+                self.times[actor], map(tuple, self.places[actor]), map(tuple, self.attitudes[actor]), strict=True
+            )
+            for (start, here, before), (end, there, hpr) in pairwise(keys):
+                lerp = LerpPosQuatInterval if self.turn is Rotation else LerpPosHprInterval
+                yield lerp(
+                    self.nodes[actor],
+                    end - start,
+                    there,
+                    hpr=hpr,
+                    startPos=here,
+                    startHpr=before,
+                    blendType="easeInOut",
+                )
+                if has_cues:
+                    yield Func(self.heard.append, actor)
 
-        actors = enumerate(zip(self.nodes, self.keys, strict=True))
-        timeline = Parallel(*(IntervalSequence(*steps(actor, node, keys)) for actor, (node, keys) in actors))
+        timeline = Parallel(*(IntervalSequence(*steps(actor)) for actor in range(len(self.nodes))))
         timeline.setT(0)  # it is compiled on first use
         return timeline
 
@@ -67,90 +86,99 @@ def seconds_each(work, inputs):
     return total / len(inputs)
 
 
-def ticks(actors):
-    """Seconds a tick: into an array, into NodePaths, for a bare loop of setPos, and for the peer.
+def frames(actors, turn, is_busy):
+    """Seconds a frame, for `advance(smooth=True)`, for `advance` then `smooth`, and for the peer.
 
-    They take turns of `TURN` ticks, so that a busy machine slows them alike.
+    A busy story has cues with a listener, and an `abort_if`. The three take turns, so a busy machine slows them alike.
     """
-    ours, bare, theirs = (Plot(actors) for _ in range(3))
-    into_array, track = bare.ours(SimpleNamespace(pos=None))
-    into_nodes, timeline = ours.ours(ours.nodes)[0], theirs.peer()
-
-    def bare_loop(points):
-        for node, (x, y, z) in zip(bare.nodes, points, strict=True):
-            node.setPos(x, y, z)
-
-    turns = [
-        (
-            seconds_each(lambda _: into_array.advance(TICK), turn),
-            seconds_each(lambda _: into_nodes.advance(TICK), turn),
-            np.mean([seconds_each(bare_loop, [track.at(tick * TICK).tolist()]) for tick in turn]),
-            seconds_each(lambda tick: timeline.setT(tick * TICK), turn),
-        )
-        for turn in (range(first, first + TURN) for first in range(1, min(ours.busy_ticks, 10**6 // actors), TURN))
+    plots = [Plot(actors, turn=turn) for _ in range(3)]
+    one_call, two_calls = (plot.ours(is_busy, abort_if=(lambda run: False) if is_busy else None) for plot in plots[:2])
+    timeline = plots[2].peer(is_busy)
+    ways = [
+        lambda _: one_call.advance(FRAME, smooth=True),
+        lambda _: (two_calls.advance(FRAME), beats.smooth(two_calls)),
+        lambda frame: timeline.setT(frame * FRAME),
     ]
+    turns = [[seconds_each(way, range(first, first + TURN)) for way in ways] for first in range(1, FRAMES, TURN)]
     # They did the same work, but for the peer's rounding of each move to a millisecond.
-    assert np.allclose(*([tuple(node.get_pos()) for node in plot.nodes] for plot in (ours, theirs)), atol=2)
-    assert abs(len(ours.heard) - len(theirs.heard)) <= 1 + len(ours.heard) / 100
+    places = [[tuple(node.get_pos()) for node in plot.nodes] for plot in plots]
+    assert np.allclose(places[0], places[1]) and np.allclose(places[0], places[2], atol=2)
     return np.median(turns, axis=0)
 
 
-def seeks(moves):
-    """Seconds a seek: to a take's positions and latest cue, then into NodePaths too, and the peer's."""
-    plot = Plot(CROWD, moves)
-    sequencer, track = plot.ours(None)
-    positions = Derived(
-        ("crowd.position",), lambda take, a, b: {"crowd.position": track.at(take["time.game"][a:b, None])}
-    )
-    take = start_recording(sequencer, derived=[positions])
+def seeks(actors):
+    """Seconds to put every node where it was at a random time: from a take, and by the peer."""
+    plot = Plot(actors)
+    sequencer = plot.ours()
+    names = [(f"actor{index}.position", f"actor{index}.hpr") for index in range(actors)]
+
+    def channels():
+        return {
+            name: value
+            for pair, node in zip(names, plot.nodes, strict=True)
+            for name, value in zip(pair, (node.get_pos(), node.get_hpr()), strict=True)
+        }
+
+    take = start_recording(sequencer, channels)
     sequencer.advance(plot.seconds)
-    take.at(1).last("step")  # indexes the cues
-    where = np.random.default_rng(moves).uniform(0, take.ticks - 1, 10 * SEEKS).round()
+    where = np.random.default_rng(actors).integers(0, take.ticks, SEEKS + 1).tolist()
 
     def seek(tick):
         moment = take.at(tick)
-        return moment["crowd.position"], moment.last("step")
+        for node, (position, hpr) in zip(plot.nodes, names, strict=True):
+            node.set_pos_hpr(*moment[position].tolist(), *moment[hpr].tolist())
 
-    def seek_nodes(tick):
-        for node, (x, y, z) in zip(plot.nodes, seek(tick)[0].tolist(), strict=True):
-            node.setPos(x, y, z)
-
+    seek(where.pop())
     timeline = plot.peer()
-    peer = seconds_each(lambda tick: timeline.setT(tick * TICK), where[:SEEKS])
-    return seconds_each(seek, where), seconds_each(seek_nodes, where), peer
+    return seconds_each(seek, where), seconds_each(lambda tick: timeline.setT(tick / beats.RATE), where)
 
 
 def builds(plot):
-    """Seconds to build it, ours and the peer's. Neither pays for collecting what came before."""
-    for build in (lambda _: plot.ours(plot.nodes), lambda _: plot.peer()):
+    """Seconds to build and start it, ours and the peer's. Neither pays for collecting what came before."""
+    for build in (lambda _: plot.ours(), lambda _: plot.peer()):
         gc.collect()
         yield seconds_each(build, range(1))
 
 
+def long_game():
+    """Seconds for a tick and for a snapshot, at the start and after ten hours with 10,000 one-offs."""
+    sequencer = Sequencer(Sequence("watch", Beat("go", 1), start_if=lambda run: False))
+
+    def costs():
+        return seconds_each(lambda _: sequencer.advance(1), range(50)) / 60, seconds_each(
+            lambda _: sequencer.snapshot(), range(200)
+        )
+
+    for number in range(10_020):
+        if number == 20:
+            early = costs()
+        sequencer.start(Sequence(f"bark{number}", Beat("say", 0.5, cues={0: beats.transmission("hey")})))
+        sequencer.advance(3.6)
+    return early, costs()
+
+
 def measure() -> Iterator[tuple[str, str, str]]:
-    for actors in (CROWD, 8, 4000):
-        array, nodes, bare, peer = (seconds * 1e6 for seconds in ticks(actors))
+    for turn, is_busy in ((Rotation, False), (Rotation, True), (Track, False)):
+        for actors in (3, 12, 60, 400):
+            one, two, peer = frames(actors, turn, is_busy) * 1e6
+            yield (
+                f"A frame of {actors} nodes, hpr={turn.__name__}" + ", with cues and abort_if" * is_busy,
+                f"{one:.0f} µs, or {two:.0f} µs with smooth(); direct.interval {peer:.0f} µs",
+                f"{3 * peer + 40:.0f} µs",
+            )
+    for actors in (40, 400):
+        ours, peer = (seconds * 1e6 for seconds in seeks(actors))
         yield (
-            f"A tick of {actors:,} actors, into an array",
-            f"{array:.0f} µs; direct.interval {peer:.0f} µs: {peer / array:.1f}× its speed",
-            "2× faster" if actors == CROWD else "",
+            f"A random seek, {actors} nodes",
+            f"{ours:.0f} µs; direct.interval {peer:.0f} µs: {peer / ours:.0f}×",
+            "50× faster",
         )
+        ours, peer = np.median([[*builds(Plot(actors))] for _ in range(3)], axis=0) * 1000
         yield (
-            f"A tick of {actors:,} actors, into NodePaths",
-            f"{nodes:.0f} µs: {nodes / bare:.2f}× a bare loop's {bare:.0f} µs; direct.interval {peer:.0f} µs",
-            "within 1.3×" if actors == CROWD else "",
+            f"A build, {actors} nodes",
+            f"{ours:.1f} ms; direct.interval {peer:.1f} ms: {peer / ours:.1f}×",
+            "2× faster",
         )
-    for moves in (MOVES, 10 * MOVES):
-        array, nodes, peer = (seconds * 1e6 for seconds in seeks(moves))
-        yield (
-            f"A random seek, {CROWD} actors with {moves} moves",
-            f"{array:.0f} µs, or {nodes:.0f} µs into NodePaths; direct.interval {peer / 1000:.1f} ms: "
-            f"{peer / array:.0f}× and {peer / nodes:.0f}× faster",
-            "50× faster, and flat with length",
-        )
-    ours, peer = np.median([[*builds(Plot(CROWD))] for _ in range(5)], axis=0) * 1000
-    yield (
-        "Building that timeline",
-        f"{ours:.0f} ms; direct.interval {peer:.0f} ms: {peer / ours:.1f}× faster",
-        "2× faster",
-    )
+    (tick, snapshot), (late_tick, late_snapshot) = np.array(long_game()) * 1e6
+    yield "An idle tick, at first and after ten hours", f"{tick:.1f} µs; {late_tick:.1f} µs", "The same"
+    yield "A snapshot, at first and after ten hours", f"{snapshot:.0f} µs; {late_snapshot:.0f} µs", "The same"

@@ -2,11 +2,12 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
+import scipy.io.wavfile
 from hypothesis import given
 from hypothesis import strategies as st
 
-from beats import Beat, Clip, Cue, Sequence, Sequencer, start_recording, transmission
-from media import Line, MediaError, Radio, Sounds, load_library
+from beats import Beat, Clip, Cue, Sequence, Sequencer, Snapshot, start_recording, transmission
+from media import Line, MediaError, Mixer, Radio, Sounds, load_library
 
 LINES = {
     "chatter": Line("Nice.", "Gunner", clip=Clip(1), priority=0),
@@ -122,3 +123,42 @@ def test_a_portrait_that_is_not_bytes_is_named():
     sequencer.advance(1)
     with pytest.raises(MediaError, match="portrait of 'hail'"):
         radio.at(30).picture()
+
+
+def speaking_game(library):
+    story = Sequence("talk", Beat("say", 3, cues={0: transmission("a")}, viewer_time=True))
+    sequencer = Sequencer(story, clips=library.clips)
+    return sequencer, story
+
+
+@pytest.mark.parametrize("how", ["restore", "late recording", "pause"])
+def test_a_line_goes_on_from_the_word_that_it_had_reached(tmp_path, how):
+    words = np.random.default_rng(1).uniform(-0.2, 0.2, 2 * 48_000)
+    scipy.io.wavfile.write(tmp_path / "line.wav", 48_000, (words * 2**15).astype(np.int16))
+    library = load_library(Sounds({"a": Line("Hold the gate.", file=tmp_path / "line.wav")}))
+    sequencer, story = speaking_game(library)
+    straight = start_recording(sequencer)
+    sequencer.start(story)
+    sequencer.advance(0.5)
+    saved = Snapshot.from_data(sequencer.snapshot().to_data())
+    sequencer.advance(3)
+
+    sequencer, story = speaking_game(library)
+    take = start_recording(sequencer)
+    sequencer.start(story)
+    sequencer.advance(1.5 if how == "restore" else 0.5)
+    if how == "restore":
+        sequencer.restore(saved)
+    elif how == "pause":
+        sequencer.pause()
+        for _ in range(60):
+            sequencer.step()
+        sequencer.resume()
+        assert not Mixer(take, library).window(32, 90).any()
+    else:
+        take = start_recording(sequencer)
+    resumed = take.ticks - 1
+    sequencer.advance(3)
+    assert Radio(take, library).at(resumed + 30).age == 1
+    heard, expected = Mixer(take, library).window(resumed + 10, resumed + 120), Mixer(straight, library).window(40, 150)
+    assert expected.any() and np.abs(heard - expected).max() < 1e-6

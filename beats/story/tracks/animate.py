@@ -7,7 +7,7 @@ import math
 from collections import deque
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple, overload
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -83,15 +83,13 @@ class Animate(Act[W]):
         return partial(call_each, restorers)
 
 
-@overload
 def animate(
-    target: Callable[[Run[W]], object], /, *, in_seconds: bool = False, **tracks: Track | Callable[[Run[W]], Track]
-) -> Animate[W]: ...
-@overload
-def animate(
-    target: object, /, *, in_seconds: bool = False, **tracks: Track | Callable[[Run[W]], Track]
-) -> Animate[W]: ...
-def animate(target: Any, /, *, in_seconds: bool = False, **tracks: Track | Callable[[Run[W]], Track]) -> Animate[W]:
+    target: Callable[[Run[W]], object] | Any,
+    /,
+    *,
+    in_seconds: bool = False,
+    **tracks: Track | Callable[[Run[W]], Track],
+) -> Animate[W]:
     """Make an act that gives `target` each track's value, by its `set_NAME` method or else as its attribute NAME.
 
     Beat("land", 3, act=animate("ship", pos=descent, hpr=flare))  # the keys' times are u, unless `in_seconds`

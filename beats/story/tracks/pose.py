@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from beats.errors import UnknownNameError, authoring_error
@@ -41,7 +42,9 @@ class Pose(Act[W]):
                 control.pose(min(max(fraction, 0), 1) * (frames - 1))
 
 
-def pose(actor: Any, animation: str, *, loop: bool = False, through: Track | None = None) -> Pose[W]:
+def pose(
+    actor: Callable[[Run[W]], object] | Any, animation: str, *, loop: bool = False, through: Track | None = None
+) -> Pose[W]:
     """Make an act that plays an `Actor`'s animation once over the beat, or in a `loop` at its own frame rate.
 
     Beat("wave", 2, act=pose("pilot", "wave"))
