@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Callable
 from functools import partial
+from itertools import compress, starmap
 from types import MethodDescriptorType
 from typing import TYPE_CHECKING, Any
 
@@ -18,6 +20,7 @@ if TYPE_CHECKING:
 
 SIZES = {"pos": 3, "hpr": 3, "scale": 3, "color_scale": 4, "alpha_scale": 1} | dict.fromkeys("xyzhpr", 1)
 JOINT_SETTERS = (("pos", "hpr", "scale"), ("pos", "hpr"))  # NodePath sets these with one call
+_GETTERS = {"alpha_scale": "get_sa"}
 FEWEST_TO_STACK = 14  # nodes; numpy's fixed cost is more than fewer take one by one
 
 
@@ -62,7 +65,7 @@ class NodeBatch:
 
     def _add(self, act: Animate, name: str | None, node: Any, tracks: dict[str, Track]) -> bool:
         """Take the act, unless that would change the order in which one node is written."""
-        key = act.in_seconds, type(node), tuple((each, type(track), track.loop) for each, track in tracks.items())
+        key = act.in_seconds, type(node), tuple((each, track.stacking_key) for each, track in tracks.items())
         number = [*self._groups, key].index(key)
         if self._last_group.get(id(node), -1) > number:
             return False
@@ -84,7 +87,7 @@ class _Group:
         joint = next((each for each in JOINT_SETTERS if tuple(names[: len(each)]) == each), ())
         calls = [list(joint)] * bool(joint) + [[name] for name in names[len(joint) :]]
         self._calls = [("set_" + "_".join(each), each) for each in calls]
-        self._time, self._names = example.time, names
+        self._time, self._kind = example.time, kind
         self._setters = [getattr(kind, method) for method, _ in self._calls]
         self._nodes: list[Any] = []
         self._tracks: list[list[list[Track]]] = []  # by node, call and argument
@@ -108,9 +111,13 @@ class _Group:
                     setter(node, *numbers)
 
     def read_back(self) -> list[Call]:
-        nodes = list(filter(None, self._nodes))
-        values = {name: [*map(_getter(name), nodes)] for name in self._names}
-        return [partial(_write_back, nodes, f"set_{name}", each) for name, each in values.items()]
+        nodes, restorers = list(filter(None, self._nodes)), list[Call]()
+        for setter, (_, names) in zip(self._setters, self._calls, strict=True):
+            values = [[*map(getattr(self._kind, _GETTERS.get(name, f"get_{name}")), nodes)] for name in names]
+            if names == ["color_scale"]:  # Panda3D returns a reference into the node's state
+                values = [[*map(tuple, values[0])]]
+            restorers.append(partial(_write_back, setter, nodes, values))
+        return restorers
 
     def _write_stacked(self, u: float, seconds: float) -> None:
         if not self._stacked:
@@ -140,14 +147,5 @@ def _member(playhead: Playhead, index: int, act: Any) -> tuple[Animate, str | No
     return act, actor, node, tracks
 
 
-def _getter(name: str) -> Callable[[Any], Any]:
-    if name == "color_scale":  # Panda3D returns a reference into the node's state
-        return lambda node: tuple(node.get_color_scale())
-    method = "get_sa" if name == "alpha_scale" else f"get_{name}"
-    return lambda node: getattr(node, method)()
-
-
-def _write_back(nodes: list[Any], method: str, values: list[Any]) -> None:
-    for node, value in zip(nodes, values, strict=True):
-        if node:
-            getattr(node, method)(value)
+def _write_back(setter: Callable[..., object], nodes: list[Any], values: list[list[Any]]) -> None:
+    deque(starmap(setter, compress(zip(nodes, *values, strict=True), nodes)), maxlen=0)  # a removed node is false

@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Any
 from beats.calls import Call
 from beats.runtime.node_batch import NodeBatch
 from beats.story.acts import Act
+from beats.story.tracks.animate import Animate
+from beats.story.tracks.track import Track
 
 if TYPE_CHECKING:
     from beats.runtime.playhead import Playhead
@@ -40,11 +42,15 @@ class Poses:
 class Performance:
     def __init__(self, playhead: Playhead) -> None:
         self._playhead = playhead
-        self._batches: dict[int, NodeBatch] | None = None  # by their first act; None until every act has played once
+        self._batches: dict[int, NodeBatch] | None = None  # by their first act; None until every act has been prepared
 
     def play_from(self, index: int, again: Callable[[Any, int], None]) -> None:
         """Play acts until one calls the game's code. The step `again` goes on from there."""
         playhead = self._playhead
+        if self._batches is None and index == 0 and all(map(_needs_no_preparing, playhead.beat.acts)):
+            for key in playhead.beat.act_keys:
+                playhead.progress.act_memory.setdefault(key, {})
+            self._batches = NodeBatch.find(playhead)
         acts, core, batches = playhead.beat.acts, playhead.core, self._batches
         assert playhead.progress.shown is not None
         while batches and (batch := batches.get(index)) is not None:
@@ -98,6 +104,10 @@ class Performance:
                 found.append(((self, index), _BoundAct(acts[index], playhead.run, memory[keys[index]])))
             index += 1
         return found
+
+
+def _needs_no_preparing(act: object) -> bool:
+    return type(act) is Animate and all(isinstance(track, Track) for track in act.tracks.values())
 
 
 class _BoundAct:

@@ -3,12 +3,14 @@
 import math
 from collections.abc import Iterable
 from numbers import Real
+from typing import Any
 
 from beats.errors import authoring_error, require_parameters
 
 
-def require_seconds(value: object, what: str, form: str) -> None:
-    if isinstance(value, bool) or not isinstance(value, float | Real) or not 0 <= float(value) < math.inf:
+def require_seconds(value: Any, what: str, form: str) -> None:
+    is_number = type(value) in (float, int) or (isinstance(value, Real) and not isinstance(value, bool))
+    if not is_number or not 0 <= value < math.inf:
         raise authoring_error(f"{what} must be a number, 0 or more and finite, not {value!r}.", form)
 
 

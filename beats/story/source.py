@@ -3,10 +3,16 @@
 from __future__ import annotations
 
 import sys
+from functools import lru_cache
 from itertools import islice
 from types import CodeType
 
 _NOT_THE_AUTHOR = frozenset({"beats", "director", "media", "typing", "dataclasses", "copy"})
+
+
+@lru_cache(maxsize=1024)
+def _is_the_engine(module: str) -> bool:
+    return module.partition(".")[0] in _NOT_THE_AUTHOR
 
 
 class Source:
@@ -21,7 +27,7 @@ class Source:
     def here(cls) -> Source:
         """Return the innermost call that is in progress outside the engine."""
         frame = sys._getframe(1)
-        while frame.f_back and frame.f_globals.get("__name__", "").partition(".")[0] in _NOT_THE_AUTHOR:
+        while frame.f_back and _is_the_engine(frame.f_globals.get("__name__", "")):
             frame = frame.f_back
         return cls(frame.f_code, frame.f_lasti)
 

@@ -1,4 +1,4 @@
-"""Actors with eased moves, written as the manual teaches, against the same timeline in `direct.interval`'s C++ lerps."""
+"""Actors with eased moves, written as the manual teaches, against `direct.interval`'s C++ lerps."""
 
 import gc
 import time

@@ -1,13 +1,15 @@
 """A rotation track turns from one attitude to the next about a single axis, the short way."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
 from beats.arrays import Array
 from beats.errors import authoring_error
 from beats.rotations import angles_of, arc_between, quaternion_of
-from beats.story.tracks.track import Track
+from beats.story.tracks.easing import Ease
+from beats.story.tracks.track import Keys, Track
 
 
 class Rotation(Track):
@@ -16,11 +18,16 @@ class Rotation(Track):
     Rotation({0: (350, 0, 0), 1: (10, 0, 0)}).at(0.5)  # (0, 0, 0), where a Track gives (180, 0, 0)
     """
 
-    def _fit(self, times: Array, values: Array, following: Array) -> Array:
-        """Each move is an arc of a great circle: its first quaternion, the one a quarter-circle on, and its angle."""
+    def __init__(
+        self, keys: Keys | Sequence[Keys], *, ease: Ease | Sequence[Ease] = "linear", loop: bool = False
+    ) -> None:
+        super().__init__(keys, ease=ease, loop=loop)
         if self.value_shape[-1:] != (3,):
             problem = "A rotation's values are heading, pitch and roll."
             raise authoring_error(problem, "Rotation({0: (0, 0, 0), 1: (90, 0, 0)})")
+
+    def _fit(self, times: Array, values: Array, following: Array) -> Array:
+        """Each move is an arc of a great circle: its first quaternion, the one a quarter-circle on, and its angle."""
         start = quaternion_of(values.reshape(len(times), -1, 3))
         across, angle = arc_between(start, start[following])
         return np.array([start, across, np.broadcast_to(angle, start.shape)])

@@ -36,6 +36,10 @@ class Spline(Track):
         super().__init__(keys, loop=loop)
         self.ease = ease
 
+    @property
+    def stacking_key(self) -> object:
+        return super().stacking_key, self._rests
+
     def _fit(self, times: Array, values: Array, following: Array) -> Array:
         is_last = following == np.arange(len(times))
         is_first = np.roll(is_last, 1)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import copy
 import math
 from collections.abc import Mapping, Sequence
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -40,27 +40,39 @@ class Track:
         self.end = float(times.max())
         self._times, self._values, self._counts = times, values, counts
         self._eases, self._ease_of_move = _eases_by_move(ease, counts)
-        # Each key begins a move. An actor's last is a move to itself, so a track ends exactly on its value.
-        following = np.arange(1, len(times) + 1)
-        following[np.cumsum(counts) - 1] -= 1
-        self._moves = self._fit(times, values.reshape(len(times), -1), following)
+        self._fitted: Array | None = None
         self._line: _Line | None = None
         self._move: tuple[float, float, list[list[float]], Easing] = (0.0, 0.0, [], abs)  # the last that was read
 
     @classmethod
     def stack(cls, tracks: Sequence[Track]) -> Track:
-        """Join single tracks of one kind, shape and `loop` into a crowd, so that one call reads them all."""
+        """Join single tracks with one `stacking_key` into a crowd, so that one call reads them all."""
         crowd = copy.copy(tracks[0])
         crowd.is_crowd, crowd._line, crowd.end = True, None, max(each.end for each in tracks)
         crowd._times = np.concatenate([each._times for each in tracks])
         crowd._counts = np.array([len(each._times) for each in tracks])
-        crowd._moves = np.concatenate([each._moves for each in tracks], axis=1)
+        crowd._values, crowd._fitted = np.concatenate([each._values for each in tracks]), None
         numbers = {ease: None for each in tracks for ease in each._eases}
         crowd._eases = list(numbers)
         if len(numbers) > 1:
             renumbered = [np.take([*map(crowd._eases.index, each._eases)], each._ease_of_move) for each in tracks]
             crowd._ease_of_move = np.concatenate(renumbered)
         return crowd
+
+    @property
+    def stacking_key(self) -> object:
+        """Tracks with equal keys can be stacked."""
+        return type(self), self.loop, self.value_shape
+
+    @property
+    def _moves(self) -> Array:
+        """It is fitted on first use, because a track that is played in a stack never needs a fit of its own."""
+        if self._fitted is None:
+            # Each key begins a move. An actor's last is a move to itself, so a track ends exactly on its value.
+            following = np.arange(1, len(self._times) + 1)
+            following[np.cumsum(self._counts) - 1] -= 1
+            self._fitted = self._fit(self._times, self._values.reshape(len(self._times), -1), following)
+        return self._fitted
 
     def at(self, time: ArrayLike) -> Any:
         """Return the value at `time`. An array of times gives a value for each, and broadcasts against a crowd."""
@@ -154,7 +166,7 @@ def _flattened(keys: Keys | Sequence[Keys]) -> tuple[Array, Array, Array]:
         raise authoring_error("A track maps one or more times to values.", FORM)
     try:
         ordered = [sorted(each) for each in actors]
-        times = np.array([time for each in ordered for time in each], float)
+        times = np.array([*chain.from_iterable(ordered)], float)
         values = np.array([each[time] for each, order in zip(actors, ordered, strict=True) for time in order], float)
     except (TypeError, ValueError):
         raise authoring_error(
