@@ -16,7 +16,7 @@ from beats.calls import call_each
 from beats.errors import UnknownNameError, authoring_error
 from beats.story.acts import Act
 from beats.story.tracks.track import Track
-from beats.story.types import W
+from beats.story.types import Action, W
 
 if TYPE_CHECKING:
     from beats.runtime.run import Run
@@ -89,7 +89,7 @@ def animate(
     *,
     in_seconds: bool = False,
     **tracks: Track | Callable[[Run[W]], Track],
-) -> Animate[W]:
+) -> Action[W]:
     """Make an act that gives `target` each track's value, by its `set_NAME` method or else as its attribute NAME.
 
     Beat("land", 3, act=animate("ship", pos=descent, hpr=flare))  # the keys' times are u, unless `in_seconds`

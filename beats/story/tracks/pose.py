@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from beats.errors import UnknownNameError, authoring_error
 from beats.story.acts import Act
 from beats.story.tracks.track import Track
-from beats.story.types import W
+from beats.story.types import Action, W
 
 if TYPE_CHECKING:
     from beats.runtime.run import Run
@@ -44,7 +44,7 @@ class Pose(Act[W]):
 
 def pose(
     actor: Callable[[Run[W]], object] | Any, animation: str, *, loop: bool = False, through: Track | None = None
-) -> Pose[W]:
+) -> Action[W]:
     """Make an act that plays an `Actor`'s animation once over the beat, or in a `loop` at its own frame rate.
 
     Beat("wave", 2, act=pose("pilot", "wave"))
