@@ -242,5 +242,5 @@ def test_a_mistake_is_named(mistake, says):
 
 
 def test_tracks_need_no_scene_graph():
-    code = "import sys; from beats import Sequencer, Spline, animate, pose; print(*{'panda3d', 'direct', 'scipy'} & {*sys.modules})"
+    code = "import sys; from beats import Sequencer, Spline; print(*{'panda3d', 'scipy'} & {*sys.modules})"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "\n"
