@@ -41,7 +41,7 @@ class Field:
 
     radius: float = 780.0  # m; beyond it the player is turned back
     ceiling: float = 170.0  # m; above it too
-    sight: float = 850.0  # m; a walker farther off is lost in the haze
+    sight: float = 1400.0  # m; a walker farther off is lost in the haze
     back: float = -700.0  # y at which walkers enter
     end: float = 480.0  # y past which they are recycled
     trench: float = 620.0  # y of the defenders' line

@@ -15,6 +15,7 @@ from scenes.hoth.setting import CraftState, WalkerState
 EASE_IN, EASE_OUT = 0.7, 1.0  # s
 AIM_DAMPING, ZOOM_DAMPING = 0.8, 1.2  # s
 HALF_FRAME, WIDER_FOR_THE_FALL = 21.0, 3.0  # m above and below the aim; m more for each stage of the fall
+LIFT = 4.0  # degrees that the arm rises, to keep the player's own craft below the action
 NARROWEST = 9.0  # degrees
 RUNNER_ROOM = 1.25  # how far to the side the runner may be while it runs in, in half heights of the picture
 LINGER = 8.0  # s after a kill for which the wreck is still the action
@@ -58,7 +59,7 @@ def turn_view(world: World, view: View, controls: Controls, sequencer: Sequencer
         watch.turn = short_way(watch.turn)
     heading = short_way(heading + watch.turn * weight)
     arm_pitch = pitch - arm.tilt
-    arm_pitch += (clamp(elevation(*sight) - arm.rise, -arm.look_limit, arm.look_limit) - arm_pitch) * weight
+    arm_pitch += (clamp(elevation(*sight) - arm.rise - LIFT, -arm.look_limit, arm.look_limit) - arm_pitch) * weight
     eye = along(pivot, direction(heading, arm_pitch), -arm.length)
     pitch += (elevation(*between(eye, watch.aim)) - pitch) * weight
     return View(eye, (heading, pitch, roll * (1 - weight)), view.fov + (watch.fov - view.fov) * weight)

@@ -13,6 +13,7 @@ from scenes.hoth.setting import CraftState, WalkerState
 POINTED_BEATS = ("circuits", "bind", "failed_stride", "collapse", "kill_shot")
 LONGEST = 30.0  # s for which any of these cues can matter
 STATUS_SIZE, STATUS_TOP = 14.0, 92.0  # points; the status line stands under the hull and boost bars
+CAUSE_COLOUR = "#ffb3a8"
 CAUSES = {"bolt": "SHOT DOWN BY A WALKER", "ram": "YOU HIT A WINGMAN", "crush": "CRUSHED BY THE FALLING WALKER"}
 
 
@@ -60,8 +61,8 @@ def _draw_countdown(hud: Canvas, moment: Moment) -> None:
         return
     for cue, age in moment.recent("downed", LONGEST):
         if cue["actor"] == "player" and age < cue.data.get("seconds", 0):  # older takes do not say how long
-            middle, top = hud.width / 2, hud.height * 0.24
-            hud.label(CAUSES.get(cue["cause"], "YOU CRASHED"), middle, top, 26, ALARM)
+            middle, top = hud.width / 2, hud.height * 0.44
+            hud.label(CAUSES.get(cue["cause"], "YOU CRASHED"), middle, top, 24, CAUSE_COLOUR)
             hud.label(f"Back in the air in {math.ceil(cue['seconds'] - age)}", middle, top + 44, 18)
 
 
