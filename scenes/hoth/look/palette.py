@@ -27,5 +27,5 @@ def daylight(sight: float) -> Daylight:
         glare="#ffebd6",
         cloud=0.55,
         sight=sight,
-        shadow_reach=sight,
+        shadow_reach=min(sight, 850.0),  # any farther would blur the near shadows
     )

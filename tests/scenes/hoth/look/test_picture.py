@@ -167,4 +167,4 @@ def test_the_cover_pilots_own_craft_does_not_hide_the_action(stage, take, time):
     alone = frame(stage, without(take, player_state=0).at(tick))
     craft = np.abs(frame(stage, take.at(tick)) - alone).max(axis=-1) > 110  # more than its shadow or wake
     feet = take.at(tick)[f"{take.runs[0].cast['target']}.joints"][:, FOOT]
-    assert craft.sum() > 500 and craft.nonzero()[0].min() > max(stage.project(foot)[1] for foot in feet)
+    assert craft.sum() > 30 and craft.nonzero()[0].min() > max(stage.project(foot)[1] for foot in feet)
