@@ -43,6 +43,11 @@ from .story.lengths import elastic as elastic
 from .story.lengths import forever as forever
 from .story.lengths import nested as nested
 from .story.lengths import until as until
+from .story.music import music as music
+from .story.screen import fade_in as fade_in
+from .story.screen import fade_out as fade_out
+from .story.screen import letterbox as letterbox
+from .story.screen import title_card as title_card
 from .story.sequence import Sequence as Sequence
 from .story.tracks.animate import animate as animate
 from .story.tracks.pose import pose as pose

@@ -35,6 +35,7 @@ class Line:
     patience: float = 0.6  # s that it may wait for the radio to clear
     film_always: bool = False  # show the file's film even if the cue asks for no video
     clip: Clip | None = None  # the file's length and hash if they are known, which saves decoding it to simulate
+    gain: float = 0.0  # dB
     radio: bool = False  # it begins and ends with the click and hiss of a radio's squelch
 
 
@@ -76,11 +77,12 @@ class Loop:
 
 @dataclass(frozen=True)
 class Sounds:
-    """A scene's `sounds`: its lines by key, its effects and its loops."""
+    """A scene's `sounds`: its lines by key, its effects, its loops, and its pieces of music by key."""
 
     lines: Mapping[str, Line] = field(default_factory=dict)
     effects: Sequence[Effect] = ()
     loops: Sequence[Loop] = ()
+    music: Mapping[str, Sound] = field(default_factory=dict)  # A function may return samples × (left, right).
 
 
 def _require_reach(reach: float | None, whose: str) -> None:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from beats.records import Cue
 from beats.runtime.notices import Notices
-from beats.story.cues import ENGINE_CUES, LASTING_CUES
+from beats.story.cues import ENGINE_CUES, LASTING_CUES, STATE_CUES
 from beats.story.spelling import require_known
 
 if TYPE_CHECKING:
@@ -33,6 +33,7 @@ class CueLog:
         self.recent: deque[Cue] = deque(maxlen=RECENT_CUES)
         self.opening: list[Cue] = []  # those of tick 0, for a recording that begins in it
         self._lasting: dict[str, deque[Cue]] = {}
+        self.states: dict[int | None, dict[str, Cue]] = {}  # the latest of each state cue, by run and name
         self.notices = Notices(core, self._callbacks_for)
         self._core = core
         self._listeners: dict[str | None, list[Listener]] = {}
@@ -71,7 +72,7 @@ class CueLog:
         if not cue.tick:
             self.opening.append(cue)
         self._unconfirmed.discard(cue.name)
-        if cue.name in LASTING_CUES and not cue.skipped:
+        if cue.name in STATE_CUES or (cue.name in LASTING_CUES and not cue.skipped):
             self._keep(cue)
         for ledger in self._core.ledgers:
             ledger.cue_fired(cue)
@@ -79,11 +80,12 @@ class CueLog:
             self.notices.post(cue, cue.run)
 
     def lasting_cues(self) -> list[Cue]:
-        """Return the cues that may still be heard, oldest first."""
-        return sorted((cue for cues in self._lasting.values() for cue in cues), key=lambda cue: cue.tick)
+        """Return the cues that may still be heard or seen, oldest first."""
+        groups = (*self._lasting.values(), *(each.values() for each in self.states.values()))
+        return sorted((cue for cues in groups for cue in cues), key=lambda cue: cue.tick)
 
     def set_lasting(self, cues: Iterable[Cue]) -> None:
-        self._lasting = {}
+        self._lasting, self.states = {}, {}
         for cue in cues:
             self._keep(cue)
 
@@ -92,10 +94,16 @@ class CueLog:
 
     def silence(self, run: int) -> None:
         """The run was skipped, so its lines are over."""
-        self.set_lasting([cue for cue in self.lasting_cues() if cue.run != run])
+        self.set_lasting([cue for cue in self.lasting_cues() if cue.run != run or cue.name in STATE_CUES])
 
     def _keep(self, cue: Cue) -> None:
-        self._lasting.setdefault(cue.name, deque(maxlen=LASTING_OF_A_NAME)).append(cue)
+        if cue.name not in STATE_CUES:
+            self._lasting.setdefault(cue.name, deque(maxlen=LASTING_OF_A_NAME)).append(cue)
+            return
+        states = self.states.setdefault(cue.run, {})
+        if cue.data.get("in_step") and cue.name in states:  # It counts its age from the cue that it replaces.
+            cue = replace(cue, tick=states[cue.name].tick)
+        states[cue.name] = cue
 
     def _callbacks_for(self, cue: Cue) -> list[Callable[[], object]]:
         return [partial(each, cue) for name in (cue.name, None) for each in self._listeners.get(name, ())]

@@ -32,6 +32,7 @@ class Ledger:
         self._claims: dict[str, ClaimSpan] = {}
         self._cue_names = set(log.cue_names)
         self._broke_off_at = (0, 0.0)
+        self.pieces: dict[tuple[str, str], None] = {}  # of music, each with its story's file
 
     def copy(self) -> Ledger:
         cues = self.log.cues
@@ -42,6 +43,7 @@ class Ledger:
         known = self.log.beat_names.setdefault(sequence.name, [])
         if known != (names := [beat.name for beat in sequence.beats]):
             known[:] = dict.fromkeys([*known, *names])
+        self.pieces.update(dict.fromkeys(sequence.pieces))
         for name in (*sequence.cue_names, *ENGINE_CUES):
             if name not in self._cue_names:
                 self._cue_names.add(name)

@@ -83,12 +83,14 @@ class Playhead(Owner):
         progress.next_by_u = progress.next_by_seconds = 0
         progress.fired, progress.act_memory = set(), {}
         self.performance = Performance(self)
-        if not self.is_live:
+        is_first = not self.is_live
+        if is_first:
             core.admit(self)
         for ledger in core.ledgers:
             ledger.beat_began(self)
-        steps = Playhead.hold_claims, Playhead.call_enter, Playhead.set_length, Playhead.play
-        core.agenda.push(*((method, self, None) for method in steps))
+        opening = [(Playhead.fire_on_start, self, number) for number in range(len(self.sequence.on_start) * is_first)]
+        steps = ((method, self, None) for method in (Playhead.call_enter, Playhead.set_length, Playhead.play))
+        core.agenda.push((Playhead.hold_claims, self, None), *opening, *steps)
 
     def enter_option(self) -> None:
         # The beat's opening cues go before the inner sequence's.
@@ -100,6 +102,7 @@ class Playhead(Owner):
         if parent := self.parent:
             parent.child, parent.progress.inner_outcome, parent.progress.carry = None, outcome, progress.carry
         del self.core.playheads[progress.id]
+        self.core.log.states.pop(progress.id, None)
         for ledger in self.core.ledgers:
             ledger.run_ended(self)
 
@@ -114,6 +117,11 @@ class Playhead(Owner):
         names = self.sequence.claims_of(self.progress.cast, self.beat)
         self.core.claims.require_free(names, self.sequence.name, self.family())
         self.core.claims.hold_only({self.progress.id: names})
+
+    @step
+    def fire_on_start(self, number: int) -> None:
+        for plan in self.sequence.on_start[number : number + 1]:
+            self._fire(plan, self._data_of(plan))
 
     @step
     def call_enter(self, _: None) -> None:

@@ -28,6 +28,7 @@ class Recording(Owner):
     ) -> None:
         self.ledger, self.recorder = ledger, recorder
         self.take = Take(ledger.log, recorder, derived)
+        self.take.pieces = ledger.pieces
         self._core, self._channels = sequencer._core, channels
         self._host_motion = HostMotion(ledger.log)
         self._core.ledgers.append(ledger)

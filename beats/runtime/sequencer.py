@@ -19,6 +19,8 @@ from beats.runtime.saving.capture import take_snapshot
 from beats.runtime.saving.restore import restore_snapshot
 from beats.runtime.saving.snapshot import Snapshot
 from beats.runtime.state import Standing
+from beats.story.cues import SKIP_OFFER
+from beats.story.screen import SKIP_HOLD
 from beats.story.sequence import Sequence
 from beats.story.spelling import require_known
 from beats.story.types import Cast, W
@@ -192,6 +194,17 @@ class Sequencer(Generic[W]):
         """Skip every run to its end."""
         for run in [each for each in self.runs if each.parent is None]:
             run.skip()
+
+    def hold_skip(self, is_held: bool) -> None:
+        """Say on each frame whether the skip button is down. Holding it skips each run that is `skippable`."""
+        for run in self.runs if self._core.log.states and not self.is_paused else ():
+            if (offer := self._core.log.states.get(run.id, {}).get(SKIP_OFFER)) is None:
+                continue
+            if bool(offer.data.get("held")) != bool(is_held):
+                run.emit(SKIP_OFFER, held=bool(is_held))
+            elif is_held and self.tick - offer.tick >= SKIP_HOLD * RATE:
+                run.skip()
+                run.emit(SKIP_OFFER, held=False)  # If a gate stopped the skip, the hold starts again.
 
     def advance(self, dt: float, *, smooth: bool = False) -> None:
         """Let `dt` seconds of the viewer's time pass, which may be no tick or many.

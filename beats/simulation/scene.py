@@ -86,7 +86,10 @@ class Scene(Generic[W]):
             beats = [beat.name for sequence in self.sequences for beat in sequence.beats]
             if beats and first_beat not in beats:
                 raise UnknownNameError.among(beats, "beat", first_beat)
-        object.__setattr__(self, "bound_actions", declared_actions(self.actions))
+        actions, stories = self.actions, (each for each in self.sequences if isinstance(each, Sequence))
+        if isinstance(actions, Mapping) and any(inner.skippable for each in stories for inner in each.walk()):
+            actions = {**actions, "skip": actions.get("skip", "Hold to skip")}
+        object.__setattr__(self, "bound_actions", declared_actions(actions))
         caller = sys._getframe(2)
         while caller.f_back and caller.f_globals.get("__name__") in ("dataclasses", "copy", "typing"):
             caller = caller.f_back

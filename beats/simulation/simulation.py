@@ -194,6 +194,7 @@ class Simulation:
 
     def _step_world(self) -> None:
         self.scene.step(self.world, self._controls, self.sequencer)
+        self.sequencer.hold_skip(self._controls.skip)
 
     def _film(self) -> None:
         assert self._camera is not None

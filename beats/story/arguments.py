@@ -14,6 +14,11 @@ def require_seconds(value: Any, what: str, form: str) -> None:
         raise authoring_error(f"{what} must be a number, 0 or more and finite, not {value!r}.", form)
 
 
+def require_within(value: object, what: str, lowest: float, highest: float, form: str) -> None:
+    if isinstance(value, bool) or not isinstance(value, float | Real) or not lowest <= float(value) <= highest:
+        raise authoring_error(f"{what} must be a number from {lowest:g} to {highest:g}, not {value!r}.", form)
+
+
 def require_function(value: object, what: str, form: str) -> None:
     if not callable(value):
         problem = f"{what} needs a function of the run, not {value!r}. Pass the function; do not call it."

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, Generic
 
 from beats.errors import UnknownNameError, authoring_error
+from beats.story import music as score
+from beats.story import screen
 from beats.story.acts import Act
 from beats.story.arguments import claim_names, require_name, require_optional_functions, require_seconds
 from beats.story.beat import Beat
-from beats.story.cues import Cues, as_plans
+from beats.story.cues import MUSIC, SKIP_OFFER, CuePlan, Cues, as_plans, cue
 from beats.story.lengths import Nested
 from beats.story.source import Source
 from beats.story.types import Cast, Condition, Number, W
@@ -30,6 +33,9 @@ class Sequence(Generic[W]):
 
     It starts when `start_if(run)` holds, or when `Sequencer.start` is called. It starts again `retry_after`
     seconds after an abort, and `repeat_after` seconds after completing. `on_abort` names the cues of an abort.
+
+    For as long as a run lasts, `letterbox` shows black bars, `music` plays a piece, and `skippable` lets the player
+    hold a button to skip it.
     """
 
     def __init__(
@@ -43,6 +49,9 @@ class Sequence(Generic[W]):
         on_abort: Cues[W] = (),
         retry_after: Number[W] | None = None,
         repeat_after: Number[W] | None = None,
+        letterbox: bool = False,
+        music: str | os.PathLike[str] | CuePlan[W] | None = None,
+        skippable: bool = False,
     ) -> None:
         require_name(name, "sequence", _FORM)
         _require_beats(name, beats)
@@ -60,6 +69,12 @@ class Sequence(Generic[W]):
         self.on_abort = as_plans(on_abort)
         self.retry_after = retry_after
         self.repeat_after = repeat_after
+        self.letterbox, self.music, self.skippable = bool(letterbox), music, bool(skippable)
+        self.on_start: list[CuePlan[W]] = [screen.letterbox()] if letterbox else []
+        if music is not None:
+            self.on_start.append(music if isinstance(music, CuePlan) else score.music(music))
+        if skippable:
+            self.on_start.append(cue(SKIP_OFFER, held=False))
         self.source = Source.here()
         self._places = {beat.name: index for index, beat in enumerate(beats)}
         if not all(isinstance(inner, Sequence) for inner in self.inner()):
@@ -96,8 +111,17 @@ class Sequence(Generic[W]):
 
     @cached_property
     def cue_names(self) -> list[str]:
-        names = [name for beat in self.beats for name in beat.cues.names] + [plan.name for plan in self.on_abort]
-        return list(dict.fromkeys(names))
+        return list(dict.fromkeys(plan.name for plan in self.cue_plans))
+
+    @property
+    def cue_plans(self) -> list[CuePlan[W]]:
+        """Every cue that is written in it, but not in the sequences inside it."""
+        return [*self.on_start, *(plan for beat in self.beats for _, plan in beat.cues.placed), *self.on_abort]
+
+    @cached_property
+    def pieces(self) -> list[tuple[str, str]]:
+        """Each piece of music that it names, with the story's file in which that is written."""
+        return score.pieces_named(self.cue_plans) if MUSIC in self.cue_names else []
 
     @cached_property
     def actor_names(self) -> dict[str, Source]:

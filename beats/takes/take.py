@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from operator import itemgetter
 from typing import Any
@@ -51,6 +51,7 @@ class Take:
         self.log = log
         self.stored = stored
         self.scene_file: str | None = None  # known only of a take made in this process, and never saved
+        self.pieces: Collection[tuple[str, str]] = ()  # likewise: its stories' music, each with the story's file
         self.derived: dict[str, Derived] = {}
         self._whole: dict[Derived, Mapping[str, Array]] = {}
         self._window: dict[Derived, tuple[int, int, Mapping[str, Array]]] = {}

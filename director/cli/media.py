@@ -38,9 +38,12 @@ def media(
             seconds, kind = footage.clip.seconds, " and ".join(part for part in parts if parts[part]) or "silence"
         words = "(the cue's sound)" if line is None else ": ".join(filter(None, (line.speaker, line.caption)))
         say(f"{key:{max(map(len, keys))}}  {seconds:6.2f} s  {kind:15}  {words}".rstrip())
+    for key, piece in library.music.supplied.items():
+        say(f"{key:{max(map(len, [key, *keys]))}}  {piece.clip.seconds:6.2f} s  stereo music")
     if manifest is None:
         others = {*known.lines, *known.cues, *(effect.cue for effect in library.sounds.effects)} - {*keys}
+        others |= {f"music.{piece}" for piece in library.music.sources}
         say(f"Other keys: {', '.join(sorted(others)) or 'none'}.")
     else:
-        count = len(library.supplied)
+        count = len(library.supplied) + len(library.music.supplied)
         say(f"{count} {'clip is' if count == 1 else 'clips are'} ready.")

@@ -4,8 +4,10 @@ from collections import Counter
 
 from beats import RATE, Cue, Take
 from beats.records import BeatSpan, cues_between
+from beats.story.cues import FADE, LETTERBOX, MUSIC, SKIP_OFFER
 
-BOOKKEEPING = frozenset({"subject", "recast", "marker", "transmission", "message"})  # cues that show nothing happening
+# These cues show nothing happening.
+BOOKKEEPING = {"subject", "recast", "marker", "transmission", "message", "prompt", MUSIC, LETTERBOX, SKIP_OFFER, FADE}
 LINGER = 0.15  # of the beat's length, after the cue, so that its effect has opened out
 SHORTEST_LINGER, LONGEST_LINGER = 0.25, 0.5  # s
 

@@ -7,17 +7,20 @@ from typing import TYPE_CHECKING
 from beats import RollingRecording, Sequencer, Take
 from director.stage.audio_out import AudioOut
 from director.stage.hud.comms import Comms
-from media import Library
+from director.stage.hud.dressing import Dressing
+from director.stage.text.library_fonts import fonts_for
+from media import Library, MediaError
 
 if TYPE_CHECKING:
     from direct.showbase.ShowBase import ShowBase
     from direct.task.Task import Task
 
 TASK_SORT = 45  # after the game's own tasks, and before Panda3D draws at 50
+ROOT_SORT = 900  # among aspect2d's children: over the game's HUD, and under DirectGui's dialogs
 
 
 class Broadcast:
-    """Shows and plays a story as it goes: the comms square, captions, voices and the cues' sounds.
+    """Shows and plays a story as it goes: captions, voices, sounds and music, and the letterbox, fades and titles.
 
     library = load_library(manifest="media.toml")
     sequencer = Sequencer(story, clips=library.clips)
@@ -29,11 +32,21 @@ class Broadcast:
     def __init__(
         self, base: ShowBase, source: Sequencer | RollingRecording | Take, library: Library, listener: str = "camera"
     ) -> None:
-        self.audio = AudioOut(library)
-        self.comms = Comms(base.aspect2d, library)
-        self._base, self._listener = base, listener
+        self._base, self._listener, self._library = base, listener, library
         self._source = RollingRecording(source) if isinstance(source, Sequencer) else source
         self._owns_source, self._ticks_dropped = self._source is not source, 0
+        self._pieces_seen = self.take, len(self.take.pieces)
+        try:
+            library.music.add(self.take.pieces)
+        except MediaError:
+            self._stop_recording()
+            raise
+        self.audio = AudioOut(library)
+        # Drawn in the order of the scene graph, and so after the game's own HUD, which a fade must cover.
+        self._root = base.aspect2d.attach_new_node("broadcast", ROOT_SORT)
+        self._root.set_bin("unsorted", 0, 1)
+        self.dressing = Dressing(self._root)
+        self.comms = Comms(self._root, library)
         self._task = base.taskMgr.add(self._follow, "broadcast", sort=TASK_SORT)
 
     @property
@@ -41,22 +54,29 @@ class Broadcast:
         return self._source if isinstance(self._source, Take) else self._source.take
 
     def close(self) -> None:
+        self._stop_recording()
+        self._task.remove()
+        self.audio.close()
+        self._root.remove_node()
+
+    def _stop_recording(self) -> None:
         if self._owns_source and isinstance(self._source, RollingRecording):
             self._source.stop()
             self._owns_source = False
-        self._task.remove()
-        self.audio.close()
-        self.comms.node.remove_node()
 
     def _follow(self, task: Task) -> int:
         take, window = self.take, self._base.win
         if isinstance(self._source, RollingRecording) and self._source.ticks_dropped != self._ticks_dropped:
             self.audio.renumber(self._ticks_dropped - self._source.ticks_dropped)
             self._ticks_dropped = self._source.ticks_dropped
+        if self._pieces_seen != (seen := (take, len(take.pieces))):
+            self._pieces_seen = seen
+            self._library.music.add(take.pieces, in_background=True)
         if take.stored:  # nothing is, until the first advance
             self.audio.update(take, take.ticks - 1, listener=self._listener)
             if window is not None:
-                aspect = self._base.getAspectRatio()
-                self.comms.node.set_scale(self._base.a2dTop)  # an upright window's aspect2d is more than 2 high
-                self.comms.draw(take.at(take.ticks - 1), aspect, window.get_y_size())
+                moment, aspect, pixels = take.at(take.ticks - 1), self._base.getAspectRatio(), window.get_y_size()
+                self._root.set_scale(self._base.a2dTop)  # an upright window's aspect2d is more than 2 high
+                self.dressing.draw(moment, aspect, max(pixels, 1), fonts_for(self._library))
+                self.comms.draw(moment, aspect, pixels)
         return task.cont

@@ -16,6 +16,7 @@ from director.stage.hud.canvas import Canvas
 from director.stage.hud.card import Card
 from director.stage.hud.comms import Comms
 from director.stage.hud.cues import draw_marker, draw_message
+from director.stage.hud.dressing import Dressing
 from director.stage.hud.panel import Panel
 from director.stage.hud.prompt import draw_prompt
 from director.stage.hud.screen import Rectangle, Screen, place_region
@@ -54,6 +55,8 @@ class Stage:
         self._hud, self._panels = Canvas(self._screen.root, 0), Canvas(self._screen.root, 200)
         fonts_for(library)  # warns now of letters that no font has
         self._comms: Comms | None = None
+        self._centred = self._screen.root.attach_new_node("centred")  # laid out as aspect2d is
+        self._dressing = Dressing(self._centred)
         self._picture = Picture(self._window, scene, self._hud, self.quality)
         self._inset = scene.inset and InsetView(self._window, scene, scene.inset)
         self._fitted: object = None
@@ -155,10 +158,14 @@ class Stage:
         draw_message(self._hud, moment)
         self._hud.flush()
         self._hud.root.show() if self.shows_hud else self._hud.root.hide()
+        self._centred.set_pos_hpr_scale((width / 2, 0, -height / 2), (0, 0, 0), (height / 2, 1, height / 2))
+        if skip := self.scene.bound_actions.get("skip"):
+            self._dressing.skip_button = skip.button_names(on_gamepad=self.on_gamepad)[0]
+        self._dressing.draw(moment, width / height, height, self._hud.fonts)
         if self.library is not None:
-            self._comms = self._comms or Comms(self._hud.root, self.library)
+            self._comms = self._comms or Comms(self._centred, self.library)
+            self._comms.node.show() if self.shows_hud else self._comms.node.hide()
             self._comms.library = self.library
-            self._comms.node.set_pos_hpr_scale((width / 2, 0, -height / 2), (0, 0, 0), (height / 2, 1, height / 2))
             self._comms.draw(moment, width / height, height)
 
     def _pictures(self) -> list[Picture]:

@@ -11,14 +11,14 @@ from av.stream import Disposition
 
 from media.clips.decoded import DecodedClip
 from media.clips.film import LONGEST_SIDE, Film
-from media.clips.levelling import levelled
+from media.clips.levelling import levelled, levelled_music
 from media.clips.soundtrack import Soundtrack, first_audible
 from media.clips.truncation import is_cut_off
 from media.errors import MediaError
 from media.pcm import SAMPLE_RATE
 from media.progress import BarFactory
 
-LONGEST_CLIP = 120  # s
+LONGEST_CLIP, LONGEST_MUSIC = 120, 600  # s
 MOST_SOUNDTRACKS = 8  # that are searched for one that is not empty
 MOST_DAMAGE = 0.5  # the fraction of a stream's bytes that may fail to decode
 SHORTFALL = 0.1  # s by which a whole file may miss the length that it states
@@ -32,13 +32,13 @@ class _UnusableError(Exception):
     """Ends the sentence that begins with the clip's name."""
 
 
-def decode(path: Path, digest: str, name: str, progress: BarFactory) -> DecodedClip:
-    """Returns levelled mono sound and upright square frames. `name` is what an error calls the clip."""
+def decode(path: Path, digest: str, name: str, progress: BarFactory, *, as_music: bool = False) -> DecodedClip:
+    """Returns levelled mono sound and upright square frames, or stereo alone for music. Errors call the clip `name`."""
     try:
         with _open(path) as file:
             if is_cut_off(path, file.format.name):
                 raise _UnusableError("is cut off")
-            decoder = _Decoder(file)
+            decoder = _Decoder(file, as_music)
             with progress(decoder.stated) as report:
                 for packet in file.demux(decoder.streams):
                     decoder.add(packet)
@@ -63,16 +63,19 @@ def _open(path: Path) -> InputContainer:
 class _Decoder:
     """Turns packets into a film and soundtracks. It passes over a bad packet, as players do."""
 
-    def __init__(self, file: InputContainer) -> None:
-        self._file = file
+    def __init__(self, file: InputContainer, as_music: bool) -> None:
+        self._file, self._as_music = file, as_music
+        self._longest = LONGEST_MUSIC if as_music else LONGEST_CLIP  # s
         self.stated = file.duration / av.time_base if file.duration else None  # s
         self.seconds = 0.0  # decoded so far
-        videos, audios = _video_streams(file), _audio_streams(file)
+        videos, audios = [] if as_music else _video_streams(file), _audio_streams(file)
+        if as_music and not audios:
+            raise _UnusableError("holds no sound")
         self.streams: list[av.stream.Stream] = [*videos, *audios]
         if not self.streams:
             raise _UnusableError("holds no sound and no video, or is cut off")
         self._film = Film(float(next((each.sample_aspect_ratio for each in videos), None) or 1))
-        self._sounds = {each.index: Soundtrack(LONGEST_CLIP) for each in audios}
+        self._sounds = {each.index: Soundtrack(self._longest, is_stereo=as_music) for each in audios}
         self._bytes, self._bad_bytes = Counter[int](), Counter[int]()  # by the stream's index
         self._ends_in_part_of_a_packet = False
 
@@ -96,8 +99,8 @@ class _Decoder:
             (sound or film).add(frame)
         began, ended = _extent(film, *self._sounds.values())
         self.seconds = max(ended - began, 0.0)
-        if self.seconds > LONGEST_CLIP + SHORTFALL:
-            raise _UnusableError(f"is over the limit of {LONGEST_CLIP} seconds")
+        if self.seconds > self._longest + SHORTFALL:
+            raise _UnusableError(f"is over the limit of {self._longest} seconds")
 
     def finish(self, digest: str) -> DecodedClip:
         if self._ends_in_part_of_a_packet:
@@ -111,6 +114,9 @@ class _Decoder:
         began, ended = _extent(self._film, *(self._sounds[index] for index in chosen))
         if ended <= began:
             raise _UnusableError("holds no sound and no video, or is cut off")
+        if self._as_music:  # A loop must keep its very length, so it is not padded to the times in the file.
+            self._require_stated_length(ended - min(began, 0), self._damage_to(chosen[0]))
+            return DecodedClip(levelled_music(tracks[chosen[0]]), digest)
         whole = np.zeros(max(round((ended - began) * SAMPLE_RATE), 1), np.float32)
         for index in chosen:
             self._require_stated_length(ended - min(began, 0), self._damage_to(index))

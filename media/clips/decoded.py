@@ -17,7 +17,7 @@ SPEECH = from_db(-24)  # a levelled clip is quieter than this until someone spea
 
 @dataclass(frozen=True, eq=False)
 class DecodedClip:
-    """Mono samples for the whole length, and the film if there is one, as square JPEG frames."""
+    """Mono samples for the whole length, and the film if there is one, as square JPEG frames. Music is stereo."""
 
     samples: Samples
     hash: str = ""

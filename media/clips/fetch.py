@@ -27,23 +27,30 @@ def cache_folder() -> Path:
     return Path(os.environ.get(CACHE_VARIABLE) or user_cache_path("rogue-director", appauthor=False)) / CACHE_LAYOUT
 
 
-def fetch(clip: Path | str, label: str, reporter: Reporter = silently, *, refresh: bool = False) -> DecodedClip:
+def fetch(
+    clip: Path | str, label: str, reporter: Reporter = silently, *, refresh: bool = False, as_music: bool = False
+) -> DecodedClip:
     """A file is known by its contents. A link is known by its address, and is not asked again unless `refresh`."""
     name = hash_of(clip) if isinstance(clip, Path) else hashlib.sha256(clip.encode()).hexdigest()
-    entry = cache_folder() / f"{name}.npz"
+    entry = cache_folder() / f"{name}{'-music' * as_music}.npz"
     footage = None if refresh else _recall(entry)
     if footage is None:
-        footage = read_file(clip, label, reporter) if isinstance(clip, Path) else _read_link(clip, label, reporter)
+        if isinstance(clip, Path):
+            footage = read_file(clip, label, reporter, as_music=as_music)
+        else:
+            footage = _read_link(clip, label, reporter, as_music)
         _remember(entry, footage)
     return footage
 
 
-def read_file(path: Path, label: str = "", reporter: Reporter = silently, shown_as: str | None = None) -> DecodedClip:
+def read_file(
+    path: Path, label: str = "", reporter: Reporter = silently, shown_as: str | None = None, *, as_music: bool = False
+) -> DecodedClip:
     """Decode and level a file, with no cache."""
     digest = hash_of(path)
     from media.clips.decode import decode
 
-    return decode(path, digest, shown_as or str(path), partial(reporter, f"Decoding {label}"))
+    return decode(path, digest, shown_as or str(path), partial(reporter, f"Decoding {label}"), as_music=as_music)
 
 
 def hash_of(path: Path) -> str:
@@ -61,14 +68,14 @@ def hash_of(path: Path) -> str:
         raise MediaError(f"cannot read {path}: {error.strerror or error}.") from error
 
 
-def _read_link(url: str, label: str, reporter: Reporter) -> DecodedClip:
+def _read_link(url: str, label: str, reporter: Reporter, as_music: bool) -> DecodedClip:
     from media.clips.download import download
 
     try:
         with tempfile.TemporaryDirectory(prefix="director-") as folder:
             path = Path(folder, "clip")
             download(url, path, LARGEST_FILE, partial(reporter, f"Downloading {label}"))
-            return read_file(path, label, reporter, shown_as=url)
+            return read_file(path, label, reporter, shown_as=url, as_music=as_music)
     except OSError as error:
         raise MediaError(f"cannot store the download of {url}: {error.strerror or error}.") from error
 

@@ -4,7 +4,7 @@ import warnings
 
 import numpy as np
 
-from media.limiter import CELL, MEMORY, limit
+from media.limiter import CEILING, CELL, MEMORY, limit
 from media.pcm import SAMPLE_RATE, Samples, from_db
 
 with warnings.catch_warnings():
@@ -12,6 +12,7 @@ with warnings.catch_warnings():
     from pydub import AudioSegment
 
 LOUDNESS = from_db(-17)  # RMS of a clip while it sounds
+MUSIC_LOUDNESS = from_db(-23)  # RMS of a piece of music in its louder half
 MOST_GAIN = from_db(40)  # more would turn a silent clip's hiss into a roar
 PAUSE = from_db(-12)  # a stretch this far below the clip's own average is a pause
 STRETCH, EDGE = 50, 4  # ms measured at a time; ms faded at either end
@@ -41,3 +42,21 @@ def levelled(samples: Samples) -> Samples:
     louder = as_samples(segment) * np.float32(peak * LOUDNESS / max(loudness, LOUDNESS / MOST_GAIN))
     padded = np.pad(louder, (MEMORY, 2 * CELL + -len(louder) % CELL))
     return limit(padded[None])[0, CELL : CELL + len(samples)]
+
+
+def levelled_music(samples: Samples) -> Samples:
+    """Bring samples × (left, right) to the loudness of music, in place, with one gain throughout."""
+    peak = max(float(samples.max(initial=0)), -float(samples.min(initial=0)))
+    if not peak:
+        return np.zeros((max(len(samples), 1), 2), np.float32)
+    seconds = np.array_split(samples, max(len(samples) // SAMPLE_RATE, 1))
+    powers = np.array([np.vdot(second, second) / second.size for second in seconds])
+    loudness = float(np.sqrt(powers[powers >= np.median(powers)].mean()))
+    samples *= min(MUSIC_LOUDNESS / max(loudness, MUSIC_LOUDNESS / MOST_GAIN), CEILING / peak)
+    edge = min(EDGE * SAMPLE_RATE // 1000, len(samples) // 2)
+    steps = np.abs(np.diff([samples[:edge], samples[len(samples) - edge :]], axis=1))
+    if np.abs(samples[0] - samples[-1]).max() > 2 * steps.max(initial=0):  # It would click where it loops.
+        ramp = np.linspace(0, 1, edge, dtype=np.float32)[:, None]
+        samples[:edge] *= ramp
+        samples[len(samples) - edge :] *= ramp[::-1]
+    return samples

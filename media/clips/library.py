@@ -12,13 +12,14 @@ import numpy as np
 from beats.errors import UnknownNameError
 from beats.records import Clip
 from beats.simulation.scene import Scene
-from beats.story.cues import TRANSMISSION
+from beats.story.cues import MUSIC, TRANSMISSION
 from beats.story.lengths import ClipLength
 from beats.takes.take import Take
 from media.clips.bank import Bank
 from media.clips.decoded import DecodedClip
 from media.clips.fetch import fetch, read_file
 from media.clips.manifest import FONT_SUFFIXES, Entry, pop_font, read_manifest
+from media.clips.pieces import Pieces
 from media.errors import MediaError
 from media.pcm import SAMPLE_RATE
 from media.progress import Reporter, silently
@@ -34,17 +35,18 @@ class Keys:
 
     lines: Collection[str]
     cues: Collection[str]
+    pieces: Collection[tuple[str, str]] = ()  # of music, each with the story's file that names it
 
     @classmethod
     def of(cls, scene: Scene) -> Keys:
         sequences = [inner for sequence in scene.sequences for inner in sequence.walk()]
         beats = [beat for sequence in sequences for beat in sequence.beats]
-        plans = [plan for sequence in sequences for plan in sequence.on_abort]
-        plans += [plan for beat in beats for _, plan in beat.cues.placed]
+        plans = [plan for sequence in sequences for plan in sequence.cue_plans]
         spoken = [plan.data.get("key") for plan in plans if plan.name == TRANSMISSION]
         timed = [beat.length.key for beat in beats if isinstance(beat.length, ClipLength)]
         lines = [*scene.clips, *timed, *(key for key in spoken if isinstance(key, str))]
-        return cls(lines, [*scene.cues, *(plan.name for plan in plans if plan.name != TRANSMISSION)])
+        cues = [*scene.cues, *(plan.name for plan in plans if plan.name != TRANSMISSION)]
+        return cls(lines, cues, [piece for sequence in sequences for piece in sequence.pieces])
 
 
 class Library:
@@ -55,6 +57,7 @@ class Library:
         self.lines = sounds.lines
         self.supplied = supplied  # what the manifest gave, by key
         self.font = font  # the manifest's, for captions and the HUD
+        self.music = Pieces(sounds.music)
         self._footage = dict(supplied)
 
     @cached_property
@@ -63,7 +66,7 @@ class Library:
 
     @property
     def is_audible(self) -> bool:
-        return bool(self.lines or self.sounds.effects or self.sounds.loops)
+        return bool(self.lines or self.sounds.effects or self.sounds.loops or self.music)
 
     @cached_property
     def bank(self) -> Bank:
@@ -89,6 +92,7 @@ class Library:
                 footage.picture(0)
             elif line.portrait is not None:
                 line.portrait(0.0, 0.0)
+        self.music.prepare()
         return self.bank
 
     def differences_from(self, take: Take) -> list[str]:
@@ -119,6 +123,7 @@ def load_library(
         )
     entries = {} if manifest is None else read_manifest(Path(manifest))
     font = pop_font(entries)
+    music = _pop_music(entries, sounds, keys, f"{manifest}")
     if is_open := sounds is None and keys is None:
         keys = Keys(entries, [key for key, entry in entries.items() if entry.caption is None and entry.speaker is None])
     sounds, keys = sounds or Sounds(), keys or Keys((), ())
@@ -138,17 +143,37 @@ def load_library(
             lines[key] = _reworded(lines.get(key, Line()), entry, supplied.get(key))
         if key in supplied and key in cues and (is_open or key not in spoken):
             effects = _rebound(effects, key, supplied[key])
-    return Library(Sounds(lines, effects, sounds.loops), supplied, font)
+    library = Library(replace(sounds, lines=lines, effects=effects), supplied, font)
+    library.music.supplied = _fetch_all(music, f"{manifest}", reporter, refresh, as_music=True)
+    library.music.add(keys.pieces)
+    return library
+
+
+def _pop_music(entries: dict[str, Entry], sounds: Sounds | None, keys: Keys | None, manifest: str) -> dict[str, Entry]:
+    """Remove and return `music` and each `music.PIECE`. A scene with no music may use the name otherwise."""
+    sounds, known = sounds or Sounds(), keys or Keys((), ())
+    pieces = [*sounds.music, *(piece for piece, _ in known.pieces)]
+    others = [*sounds.lines, *known.lines, *(effect.cue for effect in sounds.effects), *known.cues]
+    if not pieces and MUSIC in others:
+        return {}
+    music = {key: entries.pop(key) for key in list(entries) if key.partition(".")[0] == MUSIC}
+    for key, entry in music.items():
+        piece = key.partition(".")[2]
+        if entry.clip is None or entry != Entry(entry.clip):
+            raise MediaError(f"{manifest}, key {key!r}: music takes a clip and no text.")
+        if keys is not None and piece not in pieces and (piece or not pieces):
+            raise MediaError(f"{manifest}: {UnknownNameError.among(pieces, 'piece of music', piece or key)}")
+    return music
 
 
 def _fetch_all(
-    entries: Mapping[str, Entry], manifest: str, reporter: Reporter, refresh: bool
+    entries: Mapping[str, Entry], manifest: str, reporter: Reporter, refresh: bool, *, as_music: bool = False
 ) -> dict[str, DecodedClip]:
     supplied = {}
     for key, entry in entries.items():
         if entry.clip is not None:
             try:
-                supplied[key] = fetch(entry.clip, key, reporter, refresh=refresh)
+                supplied[key] = fetch(entry.clip, key, reporter, refresh=refresh, as_music=as_music)
             except MediaError as error:
                 raise MediaError(f"{manifest}, key {key!r}: {error}") from error
     return supplied

@@ -8,6 +8,7 @@ from typing import Any
 from unicodedata import normalize
 
 from beats.errors import UnknownNameError
+from beats.story.cues import MUSIC
 from media.errors import MediaError
 
 LARGEST_MANIFEST = 2**20  # bytes
@@ -42,6 +43,8 @@ def read_manifest(path: Path) -> dict[str, Entry]:
         raise MediaError(
             f"{path} is not valid TOML: {error}.\n  " + (hint if b"\\" in contents else f"Write: order = {_FORM}")
         ) from error
+    if isinstance(table.get(MUSIC), dict) and not table[MUSIC].keys() & LONGEST_TEXT.keys():
+        table |= {f"{MUSIC}.{piece}": clip for piece, clip in table.pop(MUSIC).items()}
     return {key: _entry(path, key, value) for key, value in table.items()}
 
 

@@ -1,4 +1,4 @@
-"""Collects a clip's decoded sound as one mono track, in a way that loses nothing audible."""
+"""Collects a clip's decoded sound as one mono or stereo track, in a way that loses nothing audible."""
 
 from collections.abc import Sequence
 
@@ -20,10 +20,11 @@ NOTICEABLE_OFFSET = from_db(-20)  # against the whole sound
 class Soundtrack:
     """One audio stream. It is given frames in order, and `finish` then returns its samples."""
 
-    def __init__(self, longest_gap: float) -> None:
+    def __init__(self, longest_gap: float, *, is_stereo: bool = False) -> None:
         self.began, self.ended = np.inf, -np.inf  # s
         self.has_lost_a_packet = False  # since the last frame
         self._longest_gap = longest_gap
+        self._layout = "stereo" if is_stereo else None
         self._parts: list[Samples] = []
         self._resampler = av.AudioResampler()
         self._shape: object = None
@@ -37,9 +38,9 @@ class Soundtrack:
         has_gap, self.has_lost_a_packet = gap > (0 if self.has_lost_a_packet else LONGEST_JITTER), False
         if shape != self._shape or has_gap:
             self._drain()
-            self._shape, self._resampler = shape, av.AudioResampler("flt", None, SAMPLE_RATE, BLOCK)
+            self._shape, self._resampler = shape, av.AudioResampler("flt", self._layout, SAMPLE_RATE, BLOCK)
         if has_gap:  # What follows must stay in step with its picture.
-            self._parts.append(np.zeros(round(min(gap, self._longest_gap) * SAMPLE_RATE), np.float32))
+            self._parts.append(self._silence(round(min(gap, self._longest_gap) * SAMPLE_RATE)))
             self.ended += gap
         self.ended += frame.samples / frame.sample_rate
         frame.pts = None
@@ -50,14 +51,20 @@ class Soundtrack:
         from scipy.ndimage import uniform_filter1d
 
         self._drain()
-        samples = np.concatenate([np.zeros(0, np.float32), *self._parts])
+        samples = np.concatenate([self._silence(0), *self._parts])
+        self._parts.clear()
         if not samples.any():
             return samples
         if np.abs(samples).max() > 1:
             highest = max(SPIKE * float(np.quantile(np.abs(samples[samples != 0]), 0.99)), 1.0)
             samples = samples.clip(-highest, highest)
+        if self._layout:
+            return samples - samples.mean(axis=0, dtype=np.float64).astype(np.float32)
         offset = uniform_filter1d(uniform_filter1d(samples, DRIFT), DRIFT)
         return samples - offset if rms(offset) > rms(samples) * NOTICEABLE_OFFSET else samples
+
+    def _silence(self, length: int) -> Samples:
+        return np.zeros((length, 2) if self._layout else length, np.float32)
 
     def _drain(self) -> None:
         if self._shape is not None:
@@ -67,6 +74,8 @@ class Soundtrack:
         """Adds the channels together, or takes a loud one alone if they cancel, as a miswired cable makes them do."""
         rows: Samples = np.asarray(block.to_ndarray(), np.float32).reshape(block.samples, -1)
         rows = np.nan_to_num(rows, posinf=0, neginf=0).clip(-(2**31), 2**31)  # so that squares stay finite
+        if self._layout:
+            return rows
         count = rows.shape[1]
         if count == 1:
             return rows[:, 0]
@@ -84,5 +93,7 @@ class Soundtrack:
 
 def first_audible(tracks: Sequence[Samples]) -> int:
     """Returns the index of the track to play. Cameras and screen recorders often leave their first track empty."""
+    if len(tracks) == 1:
+        return 0
     energies = [float(np.linalg.norm(track.astype(np.float64))) for track in tracks]
     return next(index for index, energy in enumerate(energies) if energy >= max(energies) * UNUSED)

@@ -15,12 +15,13 @@ from media.clips.library import Library
 from media.dialogue.radio import Radio, Transmission
 from media.errors import MediaError
 from media.limiter import MEMORY, limit
+from media.mixing.music import MusicTrack
 from media.mixing.world import World
 from media.pcm import PER_TICK, Samples, from_db
 from media.resampling import MARGIN, PHASES, interpolate
 
 BLOCK = 60  # ticks mixed at once; it bounds memory, and has no effect on the result
-DUCKED = from_db(-12)  # the world, under the radio
+DUCKED, MUSIC_DUCKED = from_db(-12), from_db(-8)  # the world and the music, under a voice
 DUCK_IN, DUCK_OUT = 0.07 * RATE, 0.45 * RATE  # ticks
 CUT_OFF = np.linspace(1, 0, PER_TICK // 2, dtype=np.float32)  # the fade of a line that another cuts in on
 
@@ -37,6 +38,7 @@ class Mixer:
         self._radio = Radio(take, library)
         self._bank = library.bank
         self._world = World(take, self._bank, listener)
+        self._music = MusicTrack(take, library)
         self._voices = voices
         # What was last mixed, since the next window usually starts there: its last tick, and the limiter's past.
         self._mixed_to, self._take_was = -1, 0
@@ -84,9 +86,9 @@ class Mixer:
         """(left, right) × samples, before the limiter."""
         speaking = self._radio.between(start - DUCK_OUT, stop)
         ticks, starts, spans, gains = self._world.grains(start, stop)
+        depth = _ducking_depth(speaking, np.arange(start, stop + 1))
         if speaking:
-            ducking = _ducking(speaking, np.arange(start, stop + 1))
-            gains *= ducking[np.add.outer(ticks, (0, 1))][..., None]
+            gains *= (1 - depth * (1 - DUCKED))[np.add.outer(ticks, (0, 1))][..., None]
         gains[:, 1] -= gains[:, 0]
         weights, rows = gains.reshape(-1, 4).astype(np.float32), self._bank.read(starts, spans)
         sums = np.zeros((stop - start, 4, PER_TICK), np.float32)  # each ear at the tick's first gain; then the change
@@ -94,20 +96,24 @@ class Mixer:
             if first < last:
                 np.dot(weights[first:last].T, rows[first:last], out=sums[tick])
         raw: Array = (sums[:, :2] + sums[:, 2:] * RAMP).transpose(1, 0, 2).reshape(2, -1)
+        if (music := self._music.window(start, stop)) is not None:
+            by_sample = (depth[:-1, None] + np.diff(depth)[:, None] * RAMP).ravel()
+            raw += music * (1 - by_sample * (1 - MUSIC_DUCKED)).astype(np.float32)
         for each in speaking:
+            gain = from_db(each.line.gain)
             begins, ends = (each.start - start) * PER_TICK, (each.end - start) * PER_TICK
             if self._voices:
                 speech = each.samples
-                _add(raw, speech[: ends - begins], begins)
+                _add(raw, speech[: ends - begins], begins, gain)
                 rest = speech[ends - begins :][: len(CUT_OFF)]
-                _add(raw, rest * CUT_OFF[: len(rest)], ends)
+                _add(raw, rest * CUT_OFF[: len(rest)], ends, gain)
             if each.line.radio:
-                _add(raw, self._bank.keying_on, begins)
-                _add(raw, self._bank.keying_off, ends)
+                _add(raw, self._bank.keying_on, begins, gain)
+                _add(raw, self._bank.keying_off, ends, gain)
         return raw
 
 
-def _ducking(speaking: list[Transmission], ticks: Array) -> Array:
+def _ducking_depth(speaking: list[Transmission], ticks: Array) -> Array:
     depth = np.zeros(len(ticks))
     for each in speaking:
         began = each.start + max(
@@ -115,10 +121,10 @@ def _ducking(speaking: list[Transmission], ticks: Array) -> Array:
         )  # a pause before the words is not ducked
         going_in = np.minimum((np.minimum(ticks, each.end) - began) / DUCK_IN, 1)
         depth = np.maximum(depth, np.minimum(going_in, 1 - (ticks - each.end) / DUCK_OUT))
-    return 1 - depth * (1 - DUCKED)
+    return depth
 
 
-def _add(raw: Samples, mono: Samples, at: int) -> None:
+def _add(raw: Samples, mono: Samples, at: int, gain: float) -> None:
     part = mono[max(-at, 0) : max(raw.shape[1] - at, 0)]
     if len(part):
-        raw[:, max(at, 0) : max(at, 0) + len(part)] += part
+        raw[:, max(at, 0) : max(at, 0) + len(part)] += part * gain

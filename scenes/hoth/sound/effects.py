@@ -151,10 +151,12 @@ def groan(rng: Generator) -> Samples:
 def collapse(rng: Generator) -> Samples:
     """The chin lands, the hull lands after it, and the snow comes down."""
     chin = blend(1.6 * _blow(2.4, 88, 27), 0.9 * _burst(rng, 1.6, 30, 420), metal(rng, 2.2, 82, 0.35, 16))
-    crunch = blend(_burst(rng, 1.5, 250, 2200), 3 * _debris(rng, 2, 260, 250, 3500), metal(rng, 1.6, 240, 0.22))
-    hull = blend(_blow(1.6, 70, 30), 0.6 * metal(rng, 1.6, 121, 0.24), 0.9 * _burst(rng, 1.4, 120, 1200))
+    crunch = blend(
+        2.2 * _burst(rng, 2, 450, 3200), 4 * _debris(rng, 2, 260, 400, 4500), 1.6 * metal(rng, 1.8, 420, 0.3)
+    )
+    hull = blend(_blow(1.6, 70, 30), 0.6 * metal(rng, 1.6, 121, 0.24), 1.2 * _burst(rng, 1.4, 200, 2000))
     snow = 0.25 * _burst(rng, 3.2, 700, 5000, attack=0.4) + 0.4 * _burst(rng, 3.2, 28, 130, attack=0.3)
-    return finish(echoing(rng, drive(blend(chin, crunch, after(0.38, 0.7 * hull), snow), 2), 1.8, 0.4, 900))
+    return finish(drive(echoing(rng, blend(chin, crunch, after(0.38, 0.7 * hull), snow), 1.8, 0.4, 900), 3.5))
 
 
 def explosion(rng: Generator) -> Samples:
@@ -164,9 +166,9 @@ def explosion(rng: Generator) -> Samples:
 
 def fireball(rng: Generator) -> Samples:
     """A crack, a deep blast, two lesser ones, the roar of the flames, and wreckage that rains down."""
-    blast = blend(_burst(rng, 0.25, 700, 10000), 2 * _blow(2.8, 120, 25), 1.6 * _burst(rng, 2.6, 70, 1500))
-    lesser = (after(at, blend(_blow(1, 110, 38), 0.6 * _burst(rng, 0.8, 80, 2200))) for at in (0.24, 0.61))
+    blast = blend(2 * _burst(rng, 1.8, 600, 5000), 2 * _blow(2.8, 120, 25), 1.6 * _burst(rng, 2.6, 70, 1500))
+    lesser = (after(at, blend(_blow(1, 110, 38), 0.9 * _burst(rng, 0.8, 150, 3000))) for at in (0.24, 0.61))
     roar = _burst(rng, 4, 60, 900, attack=0.35) * (1 + 0.5 * wander(rng, 4, 11))
     wreckage = (after(rng.uniform(0.9, 3), 0.25 * metal(rng, 0.4, rng.uniform(250, 900), 0.05, 7)) for _ in range(7))
     whole = blend(blast, *lesser, 0.8 * roar, 2.2 * _debris(rng, 4, 70, 500, 6000), *wreckage)
-    return finish(echoing(rng, drive(whole, 2.6), 1.8, 0.4, 1100))
+    return finish(drive(echoing(rng, whole, 1.8, 0.4, 1100), 4))
