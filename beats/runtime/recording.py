@@ -109,7 +109,7 @@ class RollingRecording:
     """
 
     def __init__(self, sequencer: Sequencer, channels: Channels = dict, **options: Any) -> None:
-        self._sequencer = sequencer
+        self.sequencer = sequencer
         self._start = partial(start_recording, sequencer, channels, **options)
         self.take = self._start()
         self.ticks_dropped = 0  # before the first tick of `take`
@@ -118,9 +118,9 @@ class RollingRecording:
         sequencer.after_tick.append(self._roll)
 
     def stop(self) -> None:
-        self._sequencer.after_tick.remove(self._roll)
+        self.sequencer.after_tick.remove(self._roll)
         for take in filter(None, (self.take, self._next)):
-            stop_recording(self._sequencer, take)
+            stop_recording(self.sequencer, take)
 
     def _roll(self) -> None:
         self._ticks += 1
@@ -128,5 +128,5 @@ class RollingRecording:
             self._next = self._start()
         elif self._next is not None and self._ticks == ROLL_EVERY * RATE:
             self.ticks_dropped += self.take.ticks - self._next.ticks
-            stop_recording(self._sequencer, self.take)
+            stop_recording(self.sequencer, self.take)
             self.take, self._next, self._ticks = self._next, None, OVERLAP * RATE

@@ -8,6 +8,7 @@ from beats import RollingRecording, Sequencer, Take
 from director.stage.audio_out import AudioOut
 from director.stage.hud.comms import Comms
 from director.stage.hud.dressing import Dressing
+from director.stage.skip_button import SkipButton
 from director.stage.text.library_fonts import fonts_for
 from media import Library, MediaError
 
@@ -27,12 +28,22 @@ class Broadcast:
     Broadcast(base, sequencer, library)
 
     Given a sequencer, it keeps only the last few minutes. Give it a recording of your own to position sounds.
+    Holding `skip_key` skips a skippable run. With a plain take, that needs the take's `sequencer` too.
     """
 
     def __init__(
-        self, base: ShowBase, source: Sequencer | RollingRecording | Take, library: Library, listener: str = "camera"
+        self,
+        base: ShowBase,
+        source: Sequencer | RollingRecording | Take,
+        library: Library,
+        listener: str = "camera",
+        *,
+        skip_key: str | None = "enter",
+        sequencer: Sequencer | None = None,
     ) -> None:
         self._base, self._listener, self._library = base, listener, library
+        sequencer = source if isinstance(source, Sequencer) else getattr(source, "sequencer", sequencer)
+        self._skip = SkipButton(base, sequencer, skip_key) if sequencer and skip_key else None
         self._source = RollingRecording(source) if isinstance(source, Sequencer) else source
         self._owns_source, self._ticks_dropped = self._source is not source, 0
         self._pieces_seen = self.take, len(self.take.pieces)
@@ -46,6 +57,8 @@ class Broadcast:
         self._root = base.aspect2d.attach_new_node("broadcast", ROOT_SORT)
         self._root.set_bin("unsorted", 0, 1)
         self.dressing = Dressing(self._root)
+        if self._skip:
+            self.dressing.skip_button = self._skip.name
         self.comms = Comms(self._root, library)
         self._task = base.taskMgr.add(self._follow, "broadcast", sort=TASK_SORT)
 
@@ -65,6 +78,8 @@ class Broadcast:
             self._owns_source = False
 
     def _follow(self, task: Task) -> int:
+        if self._skip:
+            self._skip.poll()
         take, window = self.take, self._base.win
         if isinstance(self._source, RollingRecording) and self._source.ticks_dropped != self._ticks_dropped:
             self.audio.renumber(self._ticks_dropped - self._source.ticks_dropped)

@@ -1,6 +1,6 @@
 """The cable run, beat by beat."""
 
-from beats import Beat, Run, Sequence, after, clip, cue, elastic, message, transmission, until, when
+from beats import Beat, Run, Sequence, after, clip, cue, elastic, message, music, transmission, until, when
 from beats.story.cues import CuePlan, Placed
 from scenes.hoth import tuning
 from scenes.hoth.run import casting, flying, target, tow
@@ -22,9 +22,16 @@ def hud(text: str) -> CuePlan:
     return message(lambda run: text.format(call_sign(runner_name(run))))
 
 
+def march(parts: int) -> CuePlan:
+    """The march gains a part with each lap, and grows louder."""
+    return music(f"march_{parts}", gain=1.5 * parts - 7, fade=0.3 if parts else 1.5, in_step=parts > 0)
+
+
 def lap(n: int, line: str) -> Placed:
     banked = cue("lap", n=n, position=tow.anchor, do=tow.bank_strand)
-    return {when(lambda run: flying.laps_flown(run) >= n): [banked, transmission(line)]}
+    return {
+        when(lambda run: flying.laps_flown(run) >= n): [banked, transmission(line), *([march(n + 1)] if n < 4 else [])]
+    }
 
 
 # fmt: off
@@ -39,7 +46,7 @@ cable_run = Sequence(
                                            cue("marker", actor=runner_name,
                                                size=lambda run: run.world.setting.speeder.length),
                                            hud("{} HAS THE CABLE"), cue("prompt", action="watch"),
-                                           transmission(flying.answer_key)]}),
+                                           transmission(flying.answer_key), march(0)]}),
 
     Beat("thread", elastic(flying.time_to_lap_one, at_least=tuning.SHORTEST_THREAD, at_most=tuning.LONGEST_THREAD),
          subject="runner", enter=flying.take_the_gate, act=[tow.pay_out, target.watch_runner],
@@ -51,7 +58,8 @@ cable_run = Sequence(
 
     Beat("circuits", elastic(flying.time_for_laps, at_least=tuning.SHORTEST_CIRCUITS, at_most=tuning.LONGEST_CIRCUITS),
          act=[tow.pay_out, target.watch_runner, target.chase_with_fire],
-         cues={when(flying.is_skimming_a_leg, optional=True): cue("near_miss", position=flying.position),
+         cues={0: march(1),
+               when(flying.is_skimming_a_leg, optional=True): cue("near_miss", position=flying.position),
                **lap(1, "lap_1"), **lap(2, "lap_2"), **lap(3, "lap_3"), **lap(4, "detach")}),
 
     Beat("bind", until(target.bound_leg_swings, at_least=tuning.CABLE_TIGHT, at_most=target.longest_bind),
@@ -61,7 +69,7 @@ cable_run = Sequence(
 
     Beat("failed_stride", tuning.FAILED_STRIDE, subject="target",
          enter=flying.break_out, act=[tow.recoil, target.lurch],
-         cues={0: cue("telegraph", do=target.warn, position=target.chin),
+         cues={0: [cue("telegraph", do=target.warn, position=target.chin), music(None, fade=0.08)],
                after(tuning.SNAG_AT): cue("snag", do=target.snag, position=target.forelegs)}),
 
     Beat("collapse", tuning.COLLAPSE, subject="target", act=target.topple,
@@ -73,7 +81,7 @@ cable_run = Sequence(
                after(tuning.STRAFE_AT): cue("strafe", do=flying.open_fire, position=flying.position),
                when(flying.shot_has_landed): [cue("fireball", do=target.burn, actor=lambda run: run.cast["target"],
                                                   position=flying.neck),
-                                              transmission("kill"),
+                                              transmission("kill"), music("fanfare", fade=0.05, loop=False, tail=8),
                                               hud("WALKER DOWN — {}")]}),
 
     cast=casting.cast,

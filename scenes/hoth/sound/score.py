@@ -1,5 +1,7 @@
 """Hoth's sounds, bound to its cues and actors. Gains are in decibels and reaches in metres."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from beats import Cue
@@ -9,11 +11,14 @@ from media.sounds import Rows
 from scenes.hoth.setting import PLAYER, WALKERS, WINGMEN, CraftState, WalkerState
 from scenes.hoth.sound import beds, effects
 from scenes.hoth.sound.clips import CLIPS
+from scenes.hoth.sound.music import MUSIC
 from scenes.hoth.sound.portrait import pilot_portrait
 from scenes.hoth.sound.script import EMERGENCY, LUKE, SCRIPT, VOICES, Speech
 
 CRUISE, DASH = 45.0, 90.0  # m/s at which the boost's roar begins, and is full
 CARRIES, FAR = 2400.0, 1300.0  # reaches for the fall and for the cable, which must tell the story from 300 m
+HEADROOM = -3.0  # all else is turned down by this, so that the chin strike and the fireball can be the loudest
+EVERYWHERE = 9000.0  # their reach
 
 
 def _line(key: str, speech: Speech) -> Line:
@@ -28,6 +33,7 @@ def _line(key: str, speech: Speech) -> Line:
         patience=0.0 if speech.priority == EMERGENCY else Line.patience,
         film_always=not is_luke,  # the story decides when Luke is seen; a client's film of anyone else always shows
         clip=CLIPS[key],
+        gain=HEADROOM,
         radio=True,
     )
 
@@ -57,36 +63,42 @@ def _walker(walker: str) -> list[Loop]:
     ]
 
 
+_EFFECTS = [
+    Effect("bolt", effects.blaster, -13, 600, lambda cue: not _by_walker(cue), spread=1.5, throttle=0.1),
+    Effect("bolt", effects.cannon, -10, 900, _by_walker, spread=1.5, throttle=0.2),
+    Effect("impact", effects.ricochet, -10, 450, lambda cue: cue["surface"] != "snow", spread=4, throttle=0.1),
+    Effect("impact", effects.plume, -11, 400, lambda cue: cue["surface"] == "snow", spread=3, throttle=0.1),
+    Effect("windup", effects.windup, -14, 600, spread=1),
+    Effect("footfall", effects.footfall, -10, 600, spread=1.5),
+    Effect("player_hit", effects.hull_hit, -5, None, spread=2, throttle=0.25),
+    Effect("downed", effects.explosion, -6, 900, spread=1),
+    Effect("crash", effects.explosion, -3, FAR),
+    Effect("harpoon_fire", effects.harpoon, 1, FAR),
+    Effect("harpoon_bite", effects.bite, 1, FAR),
+    Effect("lap", effects.ratchet, 2, FAR, spread=0.7),
+    Effect("near_miss", effects.whoosh, -3, 900),
+    Effect("cable_tight", effects.tighten, -3, FAR),
+    Effect("cable_release", effects.release, 3, FAR),
+    Effect("abort", effects.release, -6, None),
+    Effect("telegraph", effects.servo, -9, FAR),
+    Effect("snag", effects.snag, -3, CARRIES),
+    Effect("topple", effects.groan, -6, CARRIES),
+    Effect("slump", effects.collapse, -11, FAR, spread=3),
+]
+_LOOPS = [
+    Loop(beds.wind, gain=-19, level=_airspeed),
+    *_engine(PLAYER, -17),
+    *(loop for wingman in WINGMEN for loop in _engine(wingman, -10)),
+    *(loop for walker in WALKERS for loop in _walker(walker)),
+]
+
 SOUNDS = Sounds(
     lines={key: _line(key, speech) for key, speech in SCRIPT.items()},
     effects=[
-        Effect("bolt", effects.blaster, -13, 600, lambda cue: not _by_walker(cue), spread=1.5, throttle=0.1),
-        Effect("bolt", effects.cannon, -10, 900, _by_walker, spread=1.5, throttle=0.2),
-        Effect("impact", effects.ricochet, -10, 450, lambda cue: cue["surface"] != "snow", spread=4, throttle=0.1),
-        Effect("impact", effects.plume, -11, 400, lambda cue: cue["surface"] == "snow", spread=3, throttle=0.1),
-        Effect("windup", effects.windup, -14, 600, spread=1),
-        Effect("footfall", effects.footfall, -10, 600, spread=1.5),
-        Effect("player_hit", effects.hull_hit, -5, None, spread=2, throttle=0.25),
-        Effect("downed", effects.explosion, -6, 900, spread=1),
-        Effect("crash", effects.explosion, -3, FAR),
-        Effect("harpoon_fire", effects.harpoon, 1, FAR),
-        Effect("harpoon_bite", effects.bite, 1, FAR),
-        Effect("lap", effects.ratchet, 2, FAR, spread=0.7),
-        Effect("near_miss", effects.whoosh, -3, 900),
-        Effect("cable_tight", effects.tighten, -3, FAR),
-        Effect("cable_release", effects.release, 3, FAR),
-        Effect("abort", effects.release, -6, None),
-        Effect("telegraph", effects.servo, -9, FAR),
-        Effect("snag", effects.snag, -3, CARRIES),
-        Effect("topple", effects.groan, -6, CARRIES),
-        Effect("chin_strike", effects.collapse, 1, CARRIES),
-        Effect("slump", effects.collapse, -8, FAR, spread=3),
-        Effect("fireball", effects.fireball, 3, CARRIES),
+        *(replace(effect, gain=effect.gain + HEADROOM) for effect in _EFFECTS),
+        Effect("chin_strike", effects.collapse, 1, EVERYWHERE),
+        Effect("fireball", effects.fireball, 1, EVERYWHERE),
     ],
-    loops=[
-        Loop(beds.wind, gain=-19, level=_airspeed),
-        *_engine(PLAYER, -17),
-        *(loop for wingman in WINGMEN for loop in _engine(wingman, -10)),
-        *(loop for walker in WALKERS for loop in _walker(walker)),
-    ],
+    loops=[replace(loop, gain=loop.gain + HEADROOM) for loop in _LOOPS],
+    music=MUSIC,
 )

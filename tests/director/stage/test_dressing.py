@@ -43,10 +43,10 @@ sequencer.start(story)
 frames |= {"title": grab(0.6), "talk": grab(20)}
 while library.music.samples("theme.wav") is None:
     time.sleep(0.01)
-sequencer.hold_skip(True)
+base.win.get_input_device(0).button_down("enter")
+grab(0)
 frames["holding"] = grab(0.5)
-sequencer.advance(0.3)
-sequencer.hold_skip(True)
+grab(0.3)
 frames["after"] = grab(1)
 take = broadcast.take
 np.savez("frames.npz", sound=Mixer(take, library).window(take.ticks - 90, take.ticks), **frames)
