@@ -1,6 +1,5 @@
 """The player sees it happen. This is measured from the recorded cameras and from where things really were."""
 
-
 import numpy as np
 
 from actors.geometry import Array, lengths, rotations

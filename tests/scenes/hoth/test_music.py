@@ -40,7 +40,11 @@ def test_the_chin_strike_and_the_fireball_are_4_decibels_over_speech_and_all_els
 def test_the_music_builds_by_lap_stops_for_the_failed_stride_and_returns_with_the_kill():
     take = game("cover")
     run, mixer = take.runs[0], Mixer(take, MUSIC_ALONE)
-    edges = [run.beat("thread").start, run.beat("circuits").start, *(cue.tick for cue in take.cues_named("lap"))]
+    edges = [
+        take.cues_named("callout")[0].tick + 90,
+        run.beat("circuits").start,
+        *(cue.tick for cue in take.cues_named("lap")),
+    ]
     levels = [rms(mixer.window(start, stop)) for start, stop in pairwise(edges)]
     assert len(levels) == 5 and (np.diff(levels) > 0).all()
     kill = take.cues_named("fireball")[0].tick
