@@ -33,7 +33,19 @@ plans = st.fixed_dictionaries(
         "side": beat_lists(nesting("inner")),
     }
 )
-MOVES = ["start main", "start main", "start side", "open", "open", "abort", "hit", "skip", *(f"emit {x}" for x in CUES)]
+MOVES = [
+    "start main",
+    "start main",
+    "start side",
+    "open",
+    "open",
+    "abort",
+    "hit",
+    "skip",
+    "save",
+    "restore",
+    *(f"emit {x}" for x in CUES),
+]
 scripts = st.lists(
     st.tuples(st.integers(1, TICKS), st.sampled_from(["in", "after"]), st.sampled_from(MOVES)), max_size=14
 )
@@ -45,7 +57,8 @@ class SeenRun:
     parent: "SeenRun | None"
     live: object
     visits: list = field(default_factory=list)
-    ended: int | None = None
+    outcome: str = "running"
+    is_cut_off: bool = False  # by a restore
 
     @property
     def lineage(self):
@@ -63,6 +76,7 @@ class SeenVisit:
     outcome: str = "running"
     has_opened: bool = False  # its condition was asked, and said yes
     is_skipped: bool = False
+    is_joined: bool = False  # A restore resumed the run here.
     is_late: bool = False  # its condition said no when its time was up
 
 
@@ -79,7 +93,8 @@ class Game:
 
     def __init__(self, plan, script):
         self.runs, self.cues, self.heights = [], [], []
-        self._flags, self._sequences, self._casts = set(), {}, count()
+        self.tick = 0  # of the take, which a restore does not turn back
+        self._flags, self._sequences, self._gates, self._casts = set(), {}, {}, count()
         for name in ("inmost", "inner", "main", "side"):
             self._sequences[name] = self._sequence(name, plan[name])
         self.sequencer = Sequencer(self._sequences["main"], self._sequences["side"])
@@ -87,12 +102,16 @@ class Game:
         self.take = start_recording(self.sequencer, self._channels)
         self.sequencer.advance(0)
         self._move("start main")
-        self._see_endings()
+        self._saved = self.sequencer.snapshot()
         for tick in range(1, TICKS + 1):
-            inside, after = ([move for *when, move in script if when == [tick, part]] for part in ("in", "after"))
+            moves = [
+                (when == "in" and move not in ("save", "restore"), move) for at, when, move in script if at == tick
+            ]
+            self.tick = tick
             self._flags.clear()
-            self.sequencer.step(lambda inside=inside: list(map(self._move, inside)))
-            list(map(self._move, after))
+            self.sequencer.step(lambda moves=moves: [self._move(move) for is_inside, move in moves if is_inside])
+            for move in (move for is_inside, move in moves if not is_inside):
+                self._move(move)
             self._see_endings()
         self._drop_the_numbers_from_beat_names()
 
@@ -117,14 +136,13 @@ class Game:
             inner, cues = self._sequences[amount], {u: cue for u, cue in cues.items() if u != 0.5}
             length = nested(inner) if kind == "nested" else branch(lambda run: run.sequencer.tick % 2, inner)
 
-        def enter(run):
-            self._see_entry(run, name[0], kind == "gate", amount)
-
         def leave(run):
             visit = self._seen(run).visits[-1]
-            visit.end, visit.outcome, visit.is_skipped = self.sequencer.tick, "completed", run.is_skipping
+            visit.end, visit.outcome, visit.is_skipped = self.tick, "completed", run.is_skipping
 
-        return Beat(name, length, cues=cues, enter=enter, act=lambda run: run.u == 1 and leave(run))
+        beat = Beat(name, length, cues=cues, enter=self._see_entry, act=lambda run: run.u == 1 and leave(run))
+        self._gates[id(beat)] = kind == "gate", amount
+        return beat
 
     def _move(self, move):
         verb, _, name = move.partition(" ")
@@ -134,41 +152,63 @@ class Game:
             self.sequencer.emit(name)
         elif verb == "skip":
             self.sequencer.skip()
+        elif verb == "save":
+            self._saved = self.sequencer.snapshot()
+        elif verb == "restore":
+            self._restore()
         elif verb == "abort":
             for run in [run for run in self.sequencer.runs if self._seen(run).parent is None][:1]:
                 run.abort()
         else:
             self._flags.add(verb)
+        self._see_endings()
+
+    def _restore(self):
+        self._see_endings()
+        for seen in self._going():
+            self._see_ending(seen, "aborted")
+            seen.is_cut_off = True
+        self.sequencer.restore(self._saved)
+        for run in self.sequencer.runs:
+            self._see_entry(run).is_joined = run.elapsed > 0 or run.current is not run.sequence.beats[0]
 
     def _is_open(self, run):
         visit = self._seen(run).visits[-1]
         visit.has_opened = "open" in self._flags
-        visit.is_late = not visit.has_opened and self.sequencer.tick - visit.start == visit.bound
+        visit.is_late = not visit.has_opened and round(run.elapsed * 60) == visit.bound
         return visit.has_opened
 
     def _channels(self):
         """The height climbs steadily, but jumps on every seventh tick."""
-        tick = self.sequencer.tick
+        tick = self.tick
         self.heights.append(tick + 100 * (tick // 7))
         return {"height": float(self.heights[-1])}
 
-    def _seen(self, run):
-        return next((seen for seen in self.runs if seen.live is run), None)
+    def _going(self):
+        return [seen for seen in self.runs if seen.outcome == "running"]
 
-    def _see_entry(self, run, name, is_gate, bound):
+    def _seen(self, run):
+        return next((seen for seen in self._going() if seen.live is run), None)
+
+    def _see_entry(self, run):
         if (seen := self._seen(run)) is None:
             self.runs.append(seen := SeenRun(run.sequence.name, run.parent and self._seen(run.parent), run))
-        seen.visits.append(SeenVisit(seen, name, self.sequencer.tick, is_gate, bound))
+        seen.visits.append(SeenVisit(seen, run.beat[0], self.tick, *self._gates[id(run.current)]))
+        return seen.visits[-1]
 
     def _see_cue(self, cue):
-        playing = [seen.visits[-1] for seen in self.runs if seen.live in self.sequencer.runs]
-        self.cues.append(SeenCue(cue.name, cue.tick, None if cue.run is None else self.runs[cue.run], playing))
+        playing = [self._seen(run).visits[-1] for run in self.sequencer.runs]
+        owner = next((visit.run for visit in playing if visit.run.live.id == cue.run), None)
+        self.cues.append(SeenCue(cue.name, self.tick, owner, playing))
 
     def _see_endings(self):
-        for seen in self.runs:
-            if seen.ended is None and not seen.live.is_running:
-                seen.ended = seen.visits[-1].end = self.sequencer.tick
-                seen.visits[-1].outcome = seen.live.outcome
+        for seen in self._going():
+            if not seen.live.is_running:
+                self._see_ending(seen, seen.live.outcome)
+
+    def _see_ending(self, seen, outcome):
+        seen.outcome = seen.visits[-1].outcome = outcome
+        seen.visits[-1].end = self.tick
 
     def _drop_the_numbers_from_beat_names(self):
         log = self.take.log

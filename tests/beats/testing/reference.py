@@ -22,12 +22,16 @@ class Reference:
         if self.run is not None:
             return [visit.name for visit in self.run.visits] == names
         sequences = {visit.run.sequence for visit in self.visits(names[0])}
-        done = [run for run in self.runs if run.sequence in sequences and run.live.outcome == "completed"]
-        return bool(done) and all([visit.name for visit in run.visits] == names for run in done)
+        done = [run for run in self.runs if run.sequence in sequences and run.outcome == "completed"]
+        for run in done:
+            played = [visit.name for visit in run.visits]
+            if played != (names[-len(played) :] if run.visits[0].is_joined else names):
+                return False
+        return any(not run.visits[0].is_joined for run in done)
 
     def lasts(self, beat, least, most):
         visits = self.visits(beat)
-        done = [visit for visit in visits if visit.outcome == "completed"]
+        done = [visit for visit in visits if visit.outcome == "completed" and not visit.is_joined]
         is_long_enough = all(visit.end - visit.start >= least for visit in done)
         return bool(done) and is_long_enough and all(visit.end - visit.start <= most for visit in visits)
 

@@ -74,7 +74,9 @@ def test_a_criterion_sees_each_run_that_it_is_about(plan, script, outcome, seque
     criteria.each_run(outcome, sequence=sequence)(lambda run: judged.append(game.runs[run.scope.run]))
     next(iter(criteria)).judge(game.take)
     chosen = [run for run in game.runs if (run.sequence == sequence if sequence else run.parent is None)]
-    assert judged == [run for run in chosen if run.live.outcome == outcome]
+    assert judged == [
+        run for run in chosen if run.outcome == outcome and not (run.is_cut_off or run.visits[0].is_joined)
+    ]
 
 
 @settings(max_examples=120)
