@@ -35,9 +35,9 @@ def play_until(condition, name=None):
     raise TimeoutError(name)
 
 def state():
-    return game.cutscenes.sequencer.standing("extraction").state
+    return game.cinema.sequencer.standing("extraction").state
 
-play_until(lambda: game.cutscenes.take.seconds > 1.5, "radio")
+play_until(lambda: game.cinema.take.seconds > 1.5, "radio")
 play_until(lambda: state() == "wait", "waiting")
 game.messenger.send("arrow_up")
 play_until(lambda: player.get_y() > -8.5)
@@ -49,8 +49,8 @@ play_until(lambda: player.get_distance(game.pad) < 1)
 game.messenger.send("arrow_up-up")
 play_until(lambda: state() == "done", "end")
 
-expect(game.cutscenes.take).run(0).beats("arrive", "wait").cue("wave_off").once()
-expect(game.cutscenes.take).run(1, sequence="extraction").beats("arrive", "wait", "lift_off")
+expect(game.cinema.take).run(0).beats("arrive", "wait").cue("wave_off").once()
+expect(game.cinema.take).run(1, sequence="extraction").beats("arrive", "wait", "lift_off")
 assert not {"av", "imgui_bundle", "director.stage.stage"} & {*sys.modules}
 assert all("extraction" in module.__file__ for module in (actors, scenes))
 np.savez("frames.npz", **frames)

@@ -63,7 +63,7 @@ class CameraDirector:
 
     def in_the_open(self, dt: float, view: View, subject: Subject, walls: RayCast) -> View:
         """A shot or a blend, kept out of the walls."""
-        return self.walls.update(dt, view, subject, walls, eased(self.takeover.share / WALLS_FADE))
+        return self.walls.update(dt, view, subject, walls, softness=eased(self.takeover.share / WALLS_FADE))
 
     def shaken(self, dt: float, view: View) -> View:
         noise = self.shake.update(dt)

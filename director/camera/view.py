@@ -1,7 +1,7 @@
 """The one value that passes through every stage of the camera. Metres and degrees, in world space."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,6 +9,7 @@ from panda3d.core import LQuaterniond
 
 Point = tuple[float, float, float]
 PointLike = Sequence[float] | Any  # three numbers: a tuple, an array or one of Panda3D's vectors
+Floor = Callable[[float, float], float]  # the lowest that a lens may be at (x, y)
 DEFAULT_FOV = 50.0  # degrees across the screen's shorter side
 OVERVIEW_HPR = (-58.0, -17.0, 0.0)
 OVERVIEW_MARGIN = 5.0  # m about the outermost actor

@@ -1,18 +1,18 @@
 """Killcam: mark three drones, and time slows while the shots land. The camera rides the last one in."""
 
 from beats import Action, Briefing, InstantReplay, Scene
-from scenes.killcam.camera import film
+from director.camera import SceneCamera
 from scenes.killcam.pilots import PILOTS
 from scenes.killcam.story import killcam
-from scenes.killcam.world import World, step
+from scenes.killcam.world import BLEND_BACK, World, step
 
 scene = Scene(
     "killcam",
     world=World,
     step=step,
-    late_step=film,
     sequences=[killcam],
     channels=World.channels,
+    camera=SceneCamera(lambda world: world.own_view, shakes={"kill": 0.5, "hit": 2.0}, blend_out=BLEND_BACK),
     cues=["mark", "zap", "hit"],
     actions={
         "stick": "Sidestep",

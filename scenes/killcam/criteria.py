@@ -3,7 +3,7 @@
 import numpy as np
 
 from beats import RATE, Criteria, Expectation
-from scenes.killcam.story import ROLES, SLOW
+from scenes.killcam.story import SLOW, VICTIMS
 from scenes.killcam.world import BLEND_BACK
 
 criteria = Criteria()
@@ -12,7 +12,7 @@ SETTLES = round(BLEND_BACK * RATE) + 1  # ticks
 
 @criteria.each_run()
 def three_shots_resolve_in_the_order_marked(run: Expectation) -> None:
-    for role, beat in zip(ROLES, ("first_shot", "second_shot", "ride"), strict=True):
+    for beat, role in VICTIMS.items():
         drone = run.record.cast[role]
         kill = run.cue("kill", actor=drone).once().during(beat).follows("shot").first
         run.that(not run.take[f"{drone}.is_up"][kill.tick], f"{drone} to be down", at=kill.tick)

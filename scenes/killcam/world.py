@@ -6,7 +6,7 @@ from typing import Any
 from panda3d.core import LVector3d
 
 from beats import Controls, Sequencer, stream
-from director.camera import CameraDirector, Subject, Takeover, View, look_at
+from director.camera import Subject, View, look_at
 
 NAMES = ("drone0", "drone1", "drone2")
 SIDESTEP, ROOM = 3.0, 6.0  # m/s; m either way
@@ -52,10 +52,8 @@ class World:
             PLASMA_LIFE - 1,
             0,
         )
-        self.bullet, self.bullet_from, self.bullets, self.is_bullet_out = LVector3d(), LVector3d(), 0, False
-        self.director = CameraDirector(takeover=Takeover(blend_in=0.45, blend_out=BLEND_BACK))
-        self.view = self.own_view
-        self.shot: View | None = None
+        self.bullet, self.bullet_from, self.bullet_to = LVector3d(), LVector3d(), LVector3d()
+        self.bullets, self.is_bullet_out = 0, False
 
     @property
     def own_view(self) -> View:
@@ -68,7 +66,7 @@ class World:
         return heading - self.player.heading, pitch - self.pitch
 
     def channels(self) -> dict[str, Any]:
-        channels = self.view.channels() | self.own_view.channels("shoulder")
+        channels = self.own_view.channels("shoulder")
         for name, drone in self.drones.items():
             channels[f"{name}.position"], channels[f"{name}.cuts"] = tuple(drone.position), drone.arrivals
             channels[f"{name}.hpr"] = (
@@ -84,10 +82,10 @@ class World:
             "plasma.position": tuple(self.plasma),
             "plasma.cuts": self.plasmas,
             "bullet.position": tuple(self.bullet),
+            "bullet.hpr": look_at(self.bullet_from, self.bullet_to).hpr,
             "bullet.from": tuple(self.bullet_from),
             "bullet.cuts": self.bullets,
             "bullet.is_out": self.is_bullet_out,
-            "camera.taken": self.director.takeover.share,
         }
 
 
@@ -121,7 +119,6 @@ def _lob_plasma(world: World, sequencer: Sequencer) -> None:
     world.was_hit = (world.plasma - chest).length() < PLASMA_REACH
     if world.was_hit:
         sequencer.emit("hit", position=chest)
-        world.director.shake.jolt(2.0)
         world.plasma, world.plasma_way, world.plasmas = LVector3d(0, 0, -9), LVector3d(), world.plasmas + 1
     armed = [drone for drone in world.drones.values() if drone.age >= DESCENT]
     if world.plasma_age >= PLASMA_LIFE and armed:

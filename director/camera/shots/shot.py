@@ -1,7 +1,6 @@
 """The base of every shot. A shot is a function of its subject and its age, so it serves a game and a take alike."""
 
 import math
-from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass, field
 from typing import ClassVar
 
@@ -10,7 +9,7 @@ from beats.errors import authoring_error
 from beats.story.source import Source
 from director.camera.shake import sway
 from director.camera.subject import Subject
-from director.camera.view import DEFAULT_FOV, Point, PointLike, View, half_frame, is_finite, look_at
+from director.camera.view import DEFAULT_FOV, Floor, Point, PointLike, View, half_frame, is_finite, look_at
 
 LONGEST_LENS, WIDEST_LENS = 2.0, 100.0  # degrees between which framing zooms
 SAFE_FRAME = 0.8  # half frames from the centre, beyond which look-ahead and damping never leave the subject
@@ -35,7 +34,7 @@ class Shot:
     damping: float = 0.0  # s in which the aim catches up with the subject
     look_ahead: float = 0.0  # s of the subject's travel by which the aim leads it
     handheld: float = 0.0  # degrees of slow sway
-    floor: Callable[[float, float], float] | None = None  # the lowest that the lens may be at (x, y)
+    floor: Floor | None = None  # the lowest that the lens may be at (x, y)
     avoids_walls: bool = True
     source: Source = field(init=False, repr=False, compare=False)  # where the author wrote it
 

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 
 from director.camera.damping import damped, require_dt
 from director.camera.subject import Subject
-from director.camera.view import Point, PointLike, View, half_frame, lerp, look_at, turn_between
+from director.camera.view import Floor, Point, PointLike, View, half_frame, lerp, look_at, turn_between
 from director.camera.walls.rays import RayCast
 
 WIDEST_FOV = 85.0  # degrees to which a lens that was pulled in may widen
 MARGIN_IN_RADII = 0.3  # so that a small subject in a small world gets a small margin
 NEAREST_IN_RADII = 1.3  # of the subject; a lens that would come nearer rises instead
 LIFT = 0.05  # margins by which rays start above the subject, whose position may lie exactly on the floor
+FULL_REACH = 0.9999
 AXES = ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0))
 
 
@@ -33,13 +34,30 @@ class Walls:
     def margin_for(self, subject: Subject) -> float:
         return min(self.margin, MARGIN_IN_RADII * subject.radius) or self.margin
 
-    def update(self, dt: float, view: View, subject: Subject, cast: RayCast | None, softness: float = 1.0) -> View:
-        """As `softness` goes to 0, so do the margin and the easing, which leaves a view that is clear as it is."""
+    def update(
+        self,
+        dt: float,
+        view: View,
+        subject: Subject,
+        cast: RayCast | None,
+        *,
+        floor: Floor | None = None,
+        softness: float = 1.0,
+    ) -> View:
+        """`floor(x, y)` is the lowest that the lens may be, which it slides along without being pulled in.
+
+        As `softness` goes to 0, so do the margin and the easing, which leaves a view that is clear as it is.
+        """
         require_dt(dt)
         self.reach += damped(1.0 - self.reach, self.damping, dt)
-        if cast is None and self.reach > 1 - 1e-4:
+        view = _raised(view, floor)
+        if cast is None and self.reach > FULL_REACH:
+            self.reach = 1.0
             return view
-        cast, margin = cast or _no_walls, self.margin_for(subject) * softness
+        return _raised(self._pulled_in(view, subject, cast or _no_walls, softness), floor)
+
+    def _pulled_in(self, view: View, subject: Subject, cast: RayCast, softness: float) -> View:
+        margin = self.margin_for(subject) * softness
         anchor = anchor_of(subject, cast, margin)
         distance = math.dist(anchor, view.position)
         if distance == 0:
@@ -101,6 +119,11 @@ def _moved(view: View, eye: Point, subject: Subject) -> View:
     widened = min(max(half, subject.radius / after.focus), half * max(before.focus / after.focus, 1.0))
     fov = max(view.fov, min(2 * math.degrees(math.atan(widened)), WIDEST_FOV))
     return View(eye, hpr, fov, view.focus * after.focus / before.focus)
+
+
+def _raised(view: View, floor: Floor | None) -> View:
+    x, y, z = view.position
+    return view if floor is None or z >= (lowest := floor(x, y)) else view._replace(position=(x, y, lowest))
 
 
 def _no_walls(start: PointLike, end: PointLike) -> None:

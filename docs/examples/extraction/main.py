@@ -6,7 +6,7 @@ from actors.sentry import Sentry
 from direct.gui.DirectFrame import DirectFrame
 from direct.showbase.ShowBase import ShowBase
 from panda3d.core import AmbientLight, DirectionalLight
-from scenes.extraction import Cutscenes
+from scenes.extraction import add_cutscenes
 
 KEYS = ("arrow_up", "arrow_down", "arrow_left", "arrow_right")
 
@@ -20,10 +20,10 @@ class Game(ShowBase):
         for key in KEYS:
             self.accept(key, self.held.update, [{key: True}])
             self.accept(f"{key}-up", self.held.update, [{key: False}])
-        self.cutscenes = Cutscenes(self)
+        self.cinema = add_cutscenes(self)
         self.accept("boarded", lambda cue: self.player.node.hide())
         self.accept("end_card", lambda cue: self.end_card.show())
-        self.accept("enter", self.cutscenes.sequencer.skip)
+        self.accept("enter", self.cinema.sequencer.skip)
         self.task_mgr.add(self.on_frame)
 
     def set_up_the_level(self):
@@ -51,11 +51,13 @@ class Game(ShowBase):
 
     def update(self, dt):
         up, down, left, right = self.held.values()
-        if "player" not in self.cutscenes.sequencer.claims:
+        if "player" not in self.cinema.sequencer.claims:
             self.player.walk(dt, up - down, left - right)
             self.sentry.patrol(dt, self.player)
         self.camera.set_pos_hpr(self.player.node, (0, -11, 4.5), (0, -4, 0))
-        self.cutscenes.update(dt, hands_on=left or right)
+
+    def is_steering(self):
+        return self.held["arrow_left"] or self.held["arrow_right"]
 
 
 if __name__ == "__main__":

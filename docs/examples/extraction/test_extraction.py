@@ -11,13 +11,14 @@ load_prc_file_data("", "window-type offscreen\nload-display p3tinydisplay\naudio
 def game():
     game = Game()
     yield game
-    game.cutscenes.broadcast.close()
+    game.cinema.detach()
     game.destroy()
 
 
 def play(game, seconds, fps=50):
     for _ in range(round(seconds * fps)):
         game.update(1 / fps)
+        game.cinema.advance(1 / fps)
 
 
 def test_the_ship_waits_for_the_player(game):
@@ -25,7 +26,7 @@ def test_the_ship_waits_for_the_player(game):
     game.player.node.set_pos(game.pad.get_pos())
     play(game, 5)
 
-    take = game.cutscenes.take
+    take = game.cinema.take
     expect(take).beats("arrive", "wait", "lift_off").claims_given_back()
     expect(take).beat("wait").lasts(14.9, 15.1)
     expect(take).channel("ship.position")[2].during("wait").at_most(4)
@@ -38,7 +39,7 @@ def test_a_hit_waves_the_ship_off_and_it_returns(game):
     game.player.hit()
     play(game, 11)
 
-    take = game.cutscenes.take
+    take = game.cinema.take
     expect(take).cue("wave_off").once().during("wait")
     expect(take).channel("ship.position")[2].during("flee").reaches(50)
     expect(take).run(1, sequence="extraction").beats("arrive", "wait")

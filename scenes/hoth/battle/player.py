@@ -113,3 +113,4 @@ def _respawn(world: World) -> None:
     damage.bring_back(player, along((x, y, RESPAWN_HEIGHT), direction(heading, 0.0), -RESPAWN_DISTANCE), heading)
     player.boost, player.is_boost_spent, player.turn_rate = 1.0, False, 0.0
     world.arm.cut()
+    world.walls.cut()

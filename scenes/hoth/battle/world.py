@@ -10,7 +10,7 @@ from actors.projectiles import Bolt
 from actors.walker.cable import Cable
 from actors.walker.collapse import CHIN_DOWN
 from actors.walker.walker import Walker
-from director.camera import CameraDirector, SpringArm, View
+from director.camera import CameraDirector, SpringArm, View, Walls
 from scenes.hoth.setting import (
     MOST_WRECKS,
     CraftState,
@@ -173,6 +173,7 @@ class World:
     slots: dict[str, Slot]
     present: list[Slot]  # those that are not absent
     arm: SpringArm = field(default_factory=SpringArm)
+    walls: Walls = field(default_factory=lambda: Walls(margin=0.8))
     director: CameraDirector = field(default_factory=CameraDirector)
     view: View = View((0.0, 0.0, 0.0), (0.0, 0.0, 0.0))  # noqa: RUF009 (a View is immutable)
     bolts: list[Bolt] = field(default_factory=list)
