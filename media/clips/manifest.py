@@ -16,6 +16,12 @@ LONGEST_TEXT = {"clip": 8000, "caption": 300, "speaker": 40}  # characters, of e
 FONT_SUFFIXES = (".ttf", ".otf", ".ttc", ".otc")
 _FORM = '{ clip = "clips/order.mp4", caption = "Go!", speaker = "Captain" }'
 
+_HINTS = {  # for a file that is not valid TOML and has this character in it
+    "\\": r"A Windows path goes in single quotes: order = 'clips\order.mp4'",
+    "\u00a0": "The file has a no-break space, as pasted text often does. Outside quotes, type an ordinary one.",
+    "“": 'The file has curly quotes. Text goes between straight ones: caption = "Go!"',
+}
+
 
 @dataclass(frozen=True)
 class Entry:
@@ -39,10 +45,8 @@ def read_manifest(path: Path) -> dict[str, Entry]:
     except UnicodeDecodeError as error:
         raise MediaError(f"{path} is not UTF-8 text. Save it again with the encoding UTF-8.") from error
     except (ValueError, RecursionError) as error:
-        hint = r"A Windows path goes in single quotes: order = 'clips\order.mp4'"
-        raise MediaError(
-            f"{path} is not valid TOML: {error}.\n  " + (hint if b"\\" in contents else f"Write: order = {_FORM}")
-        ) from error
+        hints = [hint for text, hint in _HINTS.items() if text.encode() in contents] or [f"Write: order = {_FORM}"]
+        raise MediaError("\n  ".join([f"{path} is not valid TOML: {error}.", *hints])) from error
     if isinstance(table.get(MUSIC), dict) and not table[MUSIC].keys() & LONGEST_TEXT.keys():
         table |= {f"{MUSIC}.{piece}": clip for piece, clip in table.pop(MUSIC).items()}
     return {key: _entry(path, key, value) for key, value in table.items()}

@@ -48,6 +48,8 @@ def test_a_manifest_from_notepad_with_accents_and_backslashes(clip, manifest, tm
         (f'order = {{ caption = "{"x" * 301}" }}', "key 'order': .*the limit is 300"),
         ('boom = { caption = "Boom" }', "key 'boom': .*takes a clip and no text"),
         ('order = "clips\\take.mp4"', "key 'order': .*single quotes"),
+        ('order =\u00a0"a.mp4"', "no-break space"),
+        ("order = “a.mp4”", "curly quotes"),
         ('order = "C:\\Users\\a.mp4"', "(?s)line 1.*single quotes"),
         ("order = a.mp4", "(?s)line 1.*Write: order ="),
         ('order = "é"'.encode("cp1252"), "not UTF-8"),

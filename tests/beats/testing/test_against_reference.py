@@ -2,7 +2,7 @@
 
 from itertools import product
 
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from beats import Criteria, ExpectationError, expect, first_difference
@@ -11,6 +11,13 @@ from .games import BEATS, CUES, TICKS, Game, plans, scripts
 from .reference import Reference, first_tick_apart
 
 RANGES = [(0, TICKS), (0, 3), (2, 9)]  # ticks
+PLAIN = dict.fromkeys(["inmost", "inner", "main", "side"], (("a", ("fixed", 5), {0: "y", 1: "z"}),))
+# Chance seldom draws these two.
+STUCK = (
+    PLAIN | {"main": [("a", ("gate", None, "continue", "continue"), {})]},
+    [(1, "in", "open"), (2, "in", "start main")],
+)
+NESTED_TWICE = PLAIN | {"main": [("b", ("nested", "inner"), {}), ("c", ("nested", "inner"), {1: "y"})]}, []
 
 
 def holds(assertion, *arguments, **options):
@@ -29,6 +36,7 @@ def scopes(game):
 
 
 @given(plans, scripts)
+@example(*STUCK)
 def test_assertions_about_beats(plan, script):
     for it, reference in scopes(game := Game(plan, script)):
         for name in BEATS:
@@ -42,6 +50,7 @@ def test_assertions_about_beats(plan, script):
 
 
 @given(plans, scripts)
+@example(*NESTED_TWICE)
 def test_assertions_about_cues(plan, script):
     for (it, reference), name in product(scopes(Game(plan, script)), CUES):
         cue = it.cue(name)
