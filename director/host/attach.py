@@ -36,6 +36,7 @@ def attach(
     shakes: Mapping[str, float] | None = None,
     channels: Callable[[], Mapping[str, Any]] | None = None,
     keep_take: bool = False,
+    skip_key: str | None = "enter",
     cues: Collection[str] | None = None,
     seed: int = 0,
 ) -> Cinema:
@@ -45,7 +46,8 @@ def attach(
 
     `walls` is a `NodePath`, a `BulletWorld` or a ray cast, which the camera stays out of. `run.world` is `world`,
     or else `base`. `hands_on()` says that the player is steering, which overrides the camera's lean to a subject.
-    The take holds the last few minutes, or all of the game with `keep_take`.
+    The take holds the last few minutes, or all of the game with `keep_take`. Holding `skip_key` skips a
+    sequence that is `skippable`.
     """
     if not hasattr(base, "taskMgr"):
         raise authoring_error(f"attach() takes the game's ShowBase first, once that has started, not {base!r}.", FORM)
@@ -60,7 +62,7 @@ def attach(
         messenger=base.messenger,
     )
     camera = GameCamera(base, sequencer, CameraRig(shakes=shakes or {}), walls, hands_on)
-    return Cinema(base, sequencer, camera, library, channels, keep_take)
+    return Cinema(base, sequencer, camera, library, channels, keep_take, skip_key)
 
 
 class Cinema:
@@ -74,12 +76,13 @@ class Cinema:
         library: Library,
         channels: Callable[[], Mapping[str, Any]] | None,
         keep_take: bool,
+        skip_key: str | None,
     ) -> None:
         self.sequencer, self.library, self.rig = sequencer, library, camera.rig
         self._base, self._camera, self._channels = base, camera, channels
         self._recorded: list[str] = []  # the actors of the runs that were going at the last tick
         self._recording = (start_recording if keep_take else RollingRecording)(sequencer, self._sample)
-        self.broadcast = Broadcast(base, self._recording, library)
+        self.broadcast = Broadcast(base, self._recording, library, skip_key=skip_key, sequencer=sequencer)
         self._clock = ClockObject.get_global_clock()
         self._task: AsyncTask | None = base.taskMgr.add(self._play_frame, "director", sort=STORY_SORT)
 

@@ -36,6 +36,26 @@ def frames(quality, size, count, camera):
     return np.array(costs[1:]), calls
 
 
+def inset_cost(ticks_a_frame):
+    """The CPU time of frames with the inset open, over that of the same frames without it, as the take grows."""
+    import beats
+
+    simulation = beats.Simulation("hoth", SEED, pilot="novice")
+    stage, spent = opened("low", (960, 540), simulation.take), {False: 0.0, True: 0.0}
+    stage.prepare(simulation.take.at(0))
+    for second in range(1, 40):
+        if not simulation.run_for(second)["inset.shown"][-10:].all():
+            continue
+        for stage.shows_inset in (second % 2 == 0, second % 2 == 1):
+            for _ in range(8):
+                simulation.run_for((simulation.tick + 1 + ticks_a_frame) / beats.RATE)
+                began = time.process_time()
+                stage.show(simulation.take.at(simulation.tick))
+                stage.grab()
+                spent[stage.shows_inset] += time.process_time() - began
+    return spent[True] / spent[False]
+
+
 def first_frame():
     began = time.perf_counter()
     import beats
@@ -64,4 +84,6 @@ def measure() -> Iterator[tuple[str, str, str]]:
         rates = f"{1 / costs.mean():.0f} fps; the slowest twentieth under {1 / np.percentile(costs, 95):.0f}"
         yield f"Drawing the run at {quality}, {size[0]}x{size[1]}, {camera} camera", rates, f"{target} fps"
     yield "Draw calls, with the HUD and the comms square", f"{most_calls} at most", "40"
+    for fps in (60, 30):
+        yield f"What the inset adds to a frame at {fps} fps", f"{alone(inset_cost, 60 // fps) - 1:.0%}", "20%"
     yield "From the first import to the first frame", f"{alone(first_frame):.1f} s", "3 s"
