@@ -42,6 +42,7 @@ class AudioOut:
     ) -> None:
         self.volume = 1.0  # 0 to 1
         self.muted = False
+        self._last_played: Samples = np.zeros((0, 2), np.float32)
         self._speaker, self._open_speaker, self._clock = open_speaker(), open_speaker, clock
         self._retry_at, self._retry_wait = math.inf, FIRST_RETRY  # s on the clock, and s
         self._frame_times: deque[float] = deque(maxlen=FRAMES_JUDGED)
@@ -86,9 +87,15 @@ class AudioOut:
             is_seek = not 0 <= fresh <= elapsed + DRIFT
             start = tick if is_seek else max(start, tick - lag * ticks_a_second)
             samples, self._dry_at = _eased_in(self._mixer.window(start, tick, speed), lag), now
+        self._last_played = samples if len(samples) else self._last_played
         self._speaker.play(samples, 0.0 if self.muted else min(max(self.volume, 0.0), 1.0))
         self._fed_to, self._updated_at = tick, now
         self._dry_at += len(samples) / SAMPLE_RATE
+
+    @property
+    def is_silent(self) -> bool:
+        """Whether the last stretch that was played had no sound in it."""
+        return self._fed_to is None or not self._last_played.any()
 
     def renumber(self, ticks: int) -> None:
         """The next take goes on from this one with no gap, but its ticks are numbered `ticks` higher."""

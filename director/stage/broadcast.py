@@ -4,10 +4,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from panda3d.core import AsyncTask
+
 from beats import RollingRecording, Sequencer, Take
 from director.stage.audio_out import AudioOut
 from director.stage.hud.comms import Comms
 from director.stage.hud.dressing import Dressing
+from director.stage.quiet import Quiet
 from director.stage.skip_button import SkipButton
 from director.stage.text.library_fonts import fonts_for
 from media import Library, MediaError
@@ -17,6 +20,7 @@ if TYPE_CHECKING:
     from direct.task.Task import Task
 
 TASK_SORT = 45  # after the game's own tasks, and before Panda3D draws at 50
+QUIET_CHECK_EVERY = 20  # frames
 ROOT_SORT = 900  # among aspect2d's children: over the game's HUD, and under DirectGui's dialogs
 
 
@@ -60,7 +64,12 @@ class Broadcast:
         if self._skip:
             self.dressing.skip_button = self._skip.name
         self.comms = Comms(self._root, library)
+        self._sequencer, self._quiet, self._frames = sequencer, Quiet(self.take, library), 0
         self._task = base.taskMgr.add(self._follow, "broadcast", sort=TASK_SORT)
+        self._is_asleep = False
+        if sequencer is not None:
+            sequencer.on_any(self._wake)
+            sequencer.on_restore(self._wake)
 
     @property
     def take(self) -> Take:
@@ -69,6 +78,9 @@ class Broadcast:
     def close(self) -> None:
         self._stop_recording()
         self._task.remove()
+        self._is_asleep = False
+        if self._sequencer is not None:
+            self._sequencer.off(None, self._wake)
         self.audio.close()
         self._root.remove_node()
 
@@ -94,4 +106,22 @@ class Broadcast:
                 self._root.set_scale(self._base.a2dTop)  # an upright window's aspect2d is more than 2 high
                 self.dressing.draw(moment, aspect, max(pixels, 1), fonts_for(self._library))
                 self.comms.draw(moment, aspect, pixels)
+            if self._can_sleep(take):
+                self._is_asleep = True
+                self.audio.silence()
+                return AsyncTask.DS_done
         return task.cont
+
+    def _can_sleep(self, take: Take) -> bool:
+        """With nothing to show or play, the task ends, and the next cue starts it again."""
+        self._frames += 1
+        if self._frames % QUIET_CHECK_EVERY or self._sequencer is None or not self.audio.is_silent:
+            return False
+        if self._quiet.take is not take:
+            self._quiet = Quiet(take, self._library)
+        return not any(run.sequence.skippable for run in self._sequencer.runs) and self._quiet.is_reached()
+
+    def _wake(self, cue: object = None) -> None:
+        if self._is_asleep:
+            self._is_asleep = False
+            self._task = self._base.taskMgr.add(self._follow, "broadcast", sort=TASK_SORT)

@@ -36,49 +36,40 @@ BOX_FACES = ((0, 1, 3, 2), (4, 5, 7, 6), (0, 1, 5, 4), (2, 3, 7, 6), (0, 2, 6, 4
 
 
 def body_of(node: PandaNode, transform: TransformState) -> BulletRigidBodyNode | None:
-    """The node's body, or None if nothing in it is solid. The scale and shear of `transform` are baked in."""
-    size = _rigid_part(transform).invert_compose(transform)
+    """The node's body, or None if nothing in it is solid. `transform` is baked into its shapes."""
     body, mesh = BulletRigidBodyNode(node.name), BulletTriangleMesh()
     if isinstance(node, GeomNode):
         for geom in node.get_geoms():
             if geom.primitive_type == Geom.PT_polygons:
-                mesh.add_geom(geom, False, size)
+                mesh.add_geom(geom, False, transform)
     elif isinstance(node, CollisionNode) and not node.into_collide_mask.is_zero():
         for solid in node.solids:
             if solid.tangible:
-                _add_solid(body, mesh, solid, size.get_mat())
+                _add_solid(body, mesh, solid, transform.get_mat())
     if mesh.get_num_triangles():
         body.add_shape(BulletTriangleMeshShape(mesh, dynamic=False, compress=False))
     return body if body.get_num_shapes() else None
 
 
-def place(body: BulletRigidBodyNode, transform: TransformState) -> None:
-    body.set_transform(_rigid_part(transform))
-
-
-def _rigid_part(transform: TransformState) -> TransformState:
-    return TransformState.make_pos_quat_scale(transform.get_pos(), transform.get_norm_quat(), (1, 1, 1))
-
-
-def _add_solid(body: BulletRigidBodyNode, mesh: BulletTriangleMesh, solid: CollisionSolid, size: LMatrix4f) -> None:
+def _add_solid(body: BulletRigidBodyNode, mesh: BulletTriangleMesh, solid: CollisionSolid, matrix: LMatrix4f) -> None:
     if type(solid) is CollisionSphere:
-        body.add_shape(_rounded([solid.center], solid.radius, size))
+        body.add_shape(_rounded([solid.center], solid.radius, matrix))
     elif isinstance(solid, CollisionCapsule):
-        body.add_shape(_rounded([solid.point_a, solid.point_b], solid.radius, size))
+        body.add_shape(_rounded([solid.point_a, solid.point_b], solid.radius, matrix))
     elif type(solid) is CollisionPlane:
-        plane = solid.plane * size
+        plane = solid.plane * matrix
         normal = plane.get_normal().normalized()
         body.add_shape(BulletPlaneShape(normal, normal.dot(plane.get_point())))
     else:
         for face in _faces(solid):
-            first, *others = map(size.xform_point, face)
+            first, *others = map(matrix.xform_point, face)
             for second, third in pairwise(others):
                 mesh.add_triangle(LPoint3f(first), LPoint3f(second), LPoint3f(third))
 
 
-def _rounded(centres: list[LPoint3f], radius: float, size: LMatrix4f) -> BulletMultiSphereShape:
-    radius *= max(size.get_row3(axis).length() for axis in range(3))
-    points = PTA_LVecBase3f([size.xform_point(centre) for centre in centres])
+def _rounded(centres: list[LPoint3f], radius: float, matrix: LMatrix4f) -> BulletMultiSphereShape:
+    radius *= max(matrix.get_row3(axis).length() for axis in range(3))
+    points = PTA_LVecBase3f([matrix.xform_point(centre) for centre in centres])
     return BulletMultiSphereShape(points, PTA_float([radius] * len(centres)))
 
 

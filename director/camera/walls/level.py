@@ -7,23 +7,26 @@ into a private Bullet world, whose bounding-volume trees answer in microseconds.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from panda3d.bullet import BulletRigidBodyNode, BulletWorld
-from panda3d.core import CollisionNode, GeomNode, LPoint3f, NodePath, TransformState, UpdateSeq
+from panda3d.core import CollisionNode, GeomNode, LMatrix4f, LPoint3f, NodePath, TransformState, UpdateSeq, invert
 
 from director.camera.view import PointLike
-from director.camera.walls.bodies import body_of, place
+from director.camera.walls.bodies import body_of
 
 CHECKS_PER_REFRESH = 32  # still parts that are checked for having begun to move
 
 
 @dataclass(slots=True, eq=False)
 class _Part:
+    """It holds matrices, since Panda3D visits every live `TransformState` in every frame."""
+
     path: NodePath[Any]
     body: BulletRigidBodyNode | None = None
-    transform: TransformState | None = None  # None while the part is no wall, as when it is hidden
+    matrix: LMatrix4f | None = None  # None while the part is no wall, as when it is hidden
+    unbake: LMatrix4f = field(default_factory=LMatrix4f)  # the inverse of the matrix that its body was built with
 
 
 class LevelRays:
@@ -89,19 +92,21 @@ class LevelRays:
     def _follow(self, part: _Part) -> bool:
         """Bring the part's body up to date. Returns whether it had changed."""
         is_wall = not (isinstance(part.path.node(), GeomNode) and part.path.is_hidden())
-        transform, before = part.path.get_net_transform() if is_wall else None, part.transform
-        if transform == before:
+        transform = part.path.get_net_transform() if is_wall else None
+        matrix = None if transform is None or transform.is_singular() else LMatrix4f(transform.get_mat())
+        if matrix == part.matrix:
             return False
-        body = part.body
+        body, part.matrix = part.body, matrix
         self._drop(part)
-        if transform is not None and not transform.is_singular():
-            if body is None or before is None or not _is_same_size(before, transform):
-                body = body_of(part.path.node(), transform)
+        if transform is not None and matrix is not None:
+            moved = TransformState.make_mat(part.unbake * matrix) if body else None
+            if body is not None and moved is not None and _is_rigid(moved):
+                body.set_transform(TransformState.make_pos_hpr(moved.get_pos(), moved.get_hpr()))
+            else:
+                body, part.unbake = body_of(part.path.node(), transform), invert(matrix)
             if body is not None:
-                place(body, transform)
                 self._world.attach(body)  # attaching is what makes Bullet read a body's bounds
                 part.body = body
-        part.transform = transform
         return True
 
     def _drop(self, part: _Part) -> None:
@@ -115,5 +120,5 @@ def _solids_under(root: NodePath[Any]) -> list[NodePath[Any]]:
     return [root, *below] if isinstance(root.node(), GeomNode | CollisionNode) else below
 
 
-def _is_same_size(first: TransformState, second: TransformState) -> bool:
-    return first.get_scale().almost_equal(second.get_scale()) and first.get_shear().almost_equal(second.get_shear())
+def _is_rigid(move: TransformState) -> bool:
+    return move.get_scale().almost_equal((1, 1, 1), 1e-4) and move.get_shear().almost_equal((0, 0, 0), 1e-4)

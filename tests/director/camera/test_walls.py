@@ -70,6 +70,7 @@ def test_walls_move_hide_come_and_go():
     door, cast = card(level, 5), ray_cast(level)
     for change, expected in (
         (lambda: door.set_y(7), 7),
+        (lambda: door.set_pos_hpr((-1, 8, 0), (-45, 0, 0)), 7),
         (lambda: level.set_scale(2), 14),
         (door.hide, None),
         (door.show, 14),

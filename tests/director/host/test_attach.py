@@ -45,6 +45,10 @@ def lens_at(base):
     return tuple(base.cam.get_pos(base.render))
 
 
+def is_drawn(node):
+    return any(not each.is_hidden() and each.node().get_num_geoms() for each in node.find_all_matches("**/+GeomNode"))
+
+
 def looking(*beats):
     return Sequence("story", *beats, start_if=lambda run: True)
 
@@ -89,7 +93,7 @@ def test_the_take_holds_beats_shots_poses_and_lines(base, hero):
         base, story, actors={"hero": hero}, sounds=Sounds({"hello": Line("Hello!", "Hero")})
     ) as cinema:
         play(base, 1.5)
-        assert not cinema.broadcast.comms.node.find("**/+GeomNode").is_empty()
+        assert is_drawn(cinema.broadcast.comms.node)
         play(base, 3)
     checked = expect(cinema.take).beats("walk", "greet")
     checked.channel("hero.position")[0].during("greet").within(4, 4)
@@ -184,3 +188,16 @@ def test_memory_stays_flat_unless_the_take_is_kept(base, hero, monkeypatch):
 def test_forgetting_the_game_is_refused():
     with pytest.raises(StoryError, match="ShowBase"):
         director.attach(looking(Beat("look", 1)))
+
+
+def test_an_idle_game_runs_one_task_and_the_next_line_is_still_shown(base):
+    story = Sequence("greet", Beat("greet", 0.1, cues={0: transmission("hello")}), letterbox=True)
+    before = len(base.task_mgr.getAllTasks())
+    with director.attach(base, story, sounds=Sounds({"hello": Line("Hello there, old friend!", "Hero")})) as cinema:
+        caption = cinema.broadcast.comms.node
+        for _ in range(2):
+            play(base, 6)
+            assert len(base.task_mgr.getAllTasks()) == before + 1 and not is_drawn(caption)
+            cinema.sequencer.start(story)
+            play(base, 1)
+            assert is_drawn(caption)
