@@ -1,5 +1,7 @@
 """Which button does what in one scene, and the legend that says so."""
 
+from collections.abc import Callable
+
 from beats import Scene
 from beats.simulation.actions import AXES, PAD_NAMES, STEERING_KEYS
 
@@ -45,14 +47,16 @@ BUTTON_NAMES = {"escape": "Esc", "pad-start": "Start", **{f"pad-{button}": name 
 class Bindings:
     """A scene's actions come first: a command whose button an action uses works only while the game is paused."""
 
-    def __init__(self, scene: Scene) -> None:
+    def __init__(self, scene: Scene, typed_by: Callable[[str], str] = str) -> None:
+        """`typed_by(key)` is what the player's keyboard layout has at the place of a US keyboard's `key`."""
         self.scene, actions = scene, scene.bound_actions
         keys = {key: f"stick {way}" for key, way in STEERING_KEYS.items() if "stick" in actions}
         keys |= {key: name for name, action in actions.items() for key in action.keys}
         pad = {f"pad-{button}": name for name, action in actions.items() for button in action.pad}
         # A key named `raw-` is a place on the keyboard, so that letters and digits work in any layout.
         self.held = {f"raw-{key}" if len(key) == 1 else key: name for key, name in keys.items()} | pad
-        self.commands = {button: name for button, name in COMMANDS.items() if button not in keys and button not in pad}
+        taken = {typed_by(key) if len(key) == 1 else key for key in keys} | pad.keys()
+        self.commands = {button: name for button, name in COMMANDS.items() if button not in taken}
 
     def button_for(self, command: str, on_gamepad: bool) -> str:
         """Return what a player calls the button for `command`."""

@@ -60,7 +60,8 @@ class GameWindow:
         self.preferences, self._begin = preferences, begin
         self._start_game(on_autopilot)
         self._scene = self.game.simulation.scene
-        self.bindings = Bindings(self._scene)
+        layout = window_of(base).get_keyboard_map()
+        self.bindings = Bindings(self._scene, lambda key: layout.get_mapped_button(key).name if layout else key)
         self.notices = Notices(self.bindings, leave_label)
         self.is_left = False
         self.keyboard, self.mouse, self.gamepad = Keyboard(base), Mouse(window_of(base)), Gamepad(base)

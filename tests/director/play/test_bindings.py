@@ -20,3 +20,9 @@ def test_an_action_takes_a_key_from_a_command():
 
 def test_every_key_is_one_that_panda3d_has():
     assert [ButtonRegistry.ptr().find_button(key).name for key in KEY_NAMES] == list(KEY_NAMES)
+
+
+def test_steering_on_another_layout_sets_off_no_command():
+    dvorak = {"w": ",", "s": "o", "d": "e"}
+    bindings = Bindings(find_scene("killcam"), lambda key: dvorak.get(key, key))
+    assert bindings.held["raw-s"] == "stick down" and "o" not in bindings.commands
