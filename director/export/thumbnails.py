@@ -5,10 +5,10 @@ from collections import Counter
 
 from beats import RATE, Cue, Take
 from beats.records import BeatSpan, cues_between
-from beats.story.cues import FADE, LETTERBOX, MUSIC, SKIP_OFFER
+from beats.story.cues import ENGINE_CUES, FADE, LETTERBOX, MUSIC, SKIP_OFFER
 
 # These cues show nothing happening.
-BOOKKEEPING = {"subject", "recast", "marker", "transmission", "message", "prompt", MUSIC, LETTERBOX, SKIP_OFFER, FADE}
+BOOKKEEPING = {*ENGINE_CUES, "marker", "transmission", "message", "prompt", MUSIC, LETTERBOX, SKIP_OFFER, FADE}
 LINGER = 0.15  # of the beat's length, after the cue, so that its effect has opened out
 SHORTEST_LINGER, LONGEST_LINGER = 0.25, 0.5  # s
 ALIKE = 0.5  # s, within which two moments look the same
