@@ -16,7 +16,7 @@ class Obstacle(Protocol):
         """Return the seconds until a point that flies from `origin` hits it, or infinity."""
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Bolt:
     number: int
     by: str
@@ -25,6 +25,7 @@ class Bolt:
     life: float  # s
     surface: str | None  # what it meets at the end of its life: such as "ground", or nothing
     age: float = 0.0
+    clear_until: float = 0.0  # the age before which it cannot meet anything that moves, and need not be tested
 
     @property
     def position(self) -> Point:

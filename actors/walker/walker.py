@@ -1,5 +1,6 @@
 """A walker's state from tick to tick: a few numbers, from which `skeleton` works out the rest."""
 
+import math
 from dataclasses import dataclass, field
 from functools import lru_cache
 
@@ -35,6 +36,7 @@ class Walker:
     head: Head = field(init=False)
     y_before: float = field(init=False)
     _footfall: tuple[float, int] = field(init=False)
+    _origin: Point = field(init=False, default=(math.nan, math.nan, 0.0))  # as it was last asked for
 
     def __post_init__(self) -> None:
         self.head = Head(self.build)
@@ -44,7 +46,9 @@ class Walker:
     @property
     def origin(self) -> Point:
         """Of the walker frame, while it stands."""
-        return self.x, self.y, self.terrain.height(self.x, self.y)
+        if self._origin[1] != self.y or self._origin[0] != self.x:
+            self._origin = self.x, self.y, self.terrain.height(self.x, self.y)
+        return self._origin
 
     @property
     def speed(self) -> float:

@@ -40,8 +40,8 @@ class Controls:
         shake: bool = True,
         **actions: bool,
     ) -> None:
-        vars(self).update(zip(STANDARD_CONTROLS, (stick, look, fire, brake, boost, skip, bias, shake), strict=True))
-        vars(self).update(actions)
+        values = {"stick": stick, "look": look, "fire": fire, "brake": brake, "boost": boost, "skip": skip}
+        object.__setattr__(self, "__dict__", {**values, "bias": bias, "shake": shake, **actions})
         object.__setattr__(self, "_is_complete", False)
 
     def replace(self, **changes: Any) -> Controls:

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import struct
 from array import array
 from collections.abc import Callable, Collection, Iterator, Mapping
+from itertools import chain
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -16,6 +19,7 @@ FLUSH_EVERY = 512  # ticks
 FIRST_CAPACITY = 4096  # ticks
 LATE_CAPACITY = 64  # ticks, for a channel that begins in mid-take and may soon end
 
+Packer = Callable[[Mapping[str, Any]], bytes | None]
 Spans = dict[str, list[tuple[int, int | None]]]  # the ticks on which a channel existed; None while it still does
 
 
@@ -64,6 +68,31 @@ class Column:
             self.filled = start
 
 
+def _is_short(first: Array) -> bool:
+    return first.ndim == 1 and first.size <= 16
+
+
+def _packer_for(firsts: Mapping[str, Array]) -> Packer:
+    """Return a function that packs a sample of numbers and short vectors with no loop in Python.
+
+    It returns None for any other sample, which is then written channel by channel, so that a fault can be named.
+    """
+    numbers, vectors = ([name for name, first in firsts.items() if first.ndim == ndim] for ndim in (0, 1))
+    if min(len(numbers), len(vectors)) < 2 or not all(not each.ndim or _is_short(each) for each in firsts.values()):
+        return lambda sample: None
+    get_numbers, get_vectors, sizes = itemgetter(*numbers), itemgetter(*vectors), [firsts[n].size for n in vectors]
+    layout = struct.Struct(f"{len(numbers) + sum(sizes)}d")
+
+    def pack(sample: Mapping[str, Any]) -> bytes | None:
+        try:
+            rows = get_vectors(sample)
+            return layout.pack(*get_numbers(sample), *chain(*rows)) if [*map(len, rows)] == sizes else None
+        except (KeyError, TypeError, struct.error):
+            return None
+
+    return pack
+
+
 class Recorder(Mapping[str, Array]):
     """A tick appends to a flat buffer, which is far cheaper than indexing numpy. A refused tick leaves nothing.
 
@@ -76,12 +105,16 @@ class Recorder(Mapping[str, Array]):
         self._columns: dict[str, Column] = {}
         self._tick, self._pending = array("d"), array("d")
         self._writers: list[tuple[str, Callable[[Any], None], int]] = []  # with where in the tick each must end
+        self._pack: Packer = lambda sample: None
         self._flushed = 0
 
     def append(self, sample: Mapping[str, Any]) -> None:
-        if len(sample) != len(self._writers) or not self._write(sample, self._writers):
-            self._change_channels(sample)
-        self._pending += self._tick
+        if len(sample) == len(self._writers) and (packed := self._pack(sample)):
+            self._pending.frombytes(packed)
+        else:
+            if len(sample) != len(self._writers) or not self._write(sample, self._writers):
+                self._change_channels(sample)
+            self._pending += self._tick
         self.ticks += 1
         if self.ticks - self._flushed >= FLUSH_EVERY:
             self._flush()
@@ -93,7 +126,7 @@ class Recorder(Mapping[str, Array]):
             column = self._columns[name] = Column(rows[0], 0, name in self._precise, 0)
             column.rows, column.filled = rows.copy(), self.ticks
         present = {name: rows[0] for name, rows in past.items() if self._spans.get(name, [(0, None)])[-1][1] is None}
-        self._writers = self._writers_for(present)
+        self._writers, self._pack = self._writers_for(present), _packer_for(present)
 
     def __getitem__(self, name: str) -> Array:
         if self._flushed != self.ticks:
@@ -140,7 +173,7 @@ class Recorder(Mapping[str, Array]):
                 self._columns[name] = Column(first, self.ticks, name in self._precise, capacity)
             if self.ticks and name not in before:
                 self._spans.setdefault(name, []).append((self.ticks, None))
-        self._writers = writers
+        self._writers, self._pack = writers, _packer_for(firsts)
 
     def _first_value(self, name: str, value: Any) -> Array:
         if name in self._columns:
@@ -152,9 +185,10 @@ class Recorder(Mapping[str, Array]):
 
     def _writers_for(self, firsts: Mapping[str, Array]) -> list[tuple[str, Callable[[Any], None], int]]:
         writers: list[tuple[str, Callable[[Any], None], int]] = []
-        for name, first in firsts.items():
-            is_short = first.ndim == 1 and first.size <= 16
-            write: Any = self._tick.extend if is_short else self._write_array if first.ndim else self._tick.append
+        for name, first in sorted(firsts.items(), key=lambda item: item[1].ndim):  # the order that a packer uses
+            write: Any = (
+                self._tick.extend if _is_short(first) else self._write_array if first.ndim else self._tick.append
+            )
             writers.append((name, write, (writers[-1][2] if writers else 0) + first.size))
         return writers
 

@@ -8,6 +8,7 @@ from director.camera import View
 from scenes.hoth.battle.world import World
 from scenes.hoth.run.roles import SEQUENCE, runner, target
 
+LOOK_EVERY = 3  # ticks
 ASPECT = 4 / 3  # of the narrowest usual window; in a wider one the inset opens before the action reaches the edge
 MARGIN = 0.92  # of the picture, within which the action counts as on screen
 SMALLEST = 0.1  # of the picture's height, for a walker
@@ -17,6 +18,8 @@ WITH_THE_RUNNER = ("thread", "circuits")  # the beats in which the runner must b
 
 
 def update(world: World, sequencer: Sequencer) -> None:
+    if sequencer.tick % LOOK_EVERY:
+        return
     run, standing = sequencer.running(SEQUENCE), sequencer.standing(SEQUENCE)
     if run is not None and run.beat != "order":
         slot = target(run)
@@ -30,7 +33,7 @@ def update(world: World, sequencer: Sequencer) -> None:
     is_readable = world.setting.walker.height > SMALLEST * frame_height and _is_on_screen(view, middle)
     if is_readable and run is not None and run.beat in WITH_THE_RUNNER:
         is_readable = _is_on_screen(view, runner(run).flight.position)
-    world.inset_left = max(world.inset_left - TICK, 0.0) if is_readable else HOLD
+    world.inset_left = max(world.inset_left - LOOK_EVERY * TICK, 0.0) if is_readable else HOLD
 
 
 def _is_on_screen(view: View, point: Point) -> bool:

@@ -2,8 +2,10 @@
 
 import math
 
+import numpy as np
+
 from actors.aircraft.flight import Flight
-from actors.aircraft.steering import climb_toward, dodge, heading_clear_of, level_distance
+from actors.aircraft.steering import climb_toward, dodge, heading_clear_of
 from actors.geometry import Point, along
 from beats import TICK
 from scenes.hoth.battle.world import Wingman, World
@@ -16,7 +18,8 @@ OVERHEAD = 30.0  # m above the snow, from which a walker is not in the way
 DODGE = 0.8  # of the stick
 DODGE_RATES, DODGE_LAG = {1: 10.0, -1: -4.0}, 0.3  # m/s up that each way surely gives; s before it does
 STEADY_CLIMB = -0.25  # of the stick; less is a dive
-FORESIGHT, FORESEEN_WITHIN = range(3, 100, 5), 160.0  # ticks ahead; m
+FORESIGHT, FORESEEN_WITHIN = np.arange(3, 100, 5), 160.0  # ticks ahead; m
+FORESEEN_SECONDS = (FORESIGHT * TICK).tolist()
 
 
 def set_course(world: World, wingman: Wingman, heading: float, speed: float, height: float) -> None:
@@ -52,8 +55,12 @@ def way_round_the_runner(world: World, flight: Flight) -> int:
         rail = runner.rail
         if rail is None or runner.flight is flight or math.dist(position, runner.flight.position) > FORESEEN_WITHIN:
             continue
-        foreseen = [(rail.point(rail.flown + n), along(position, velocity, n * TICK), n * TICK) for n in FORESIGHT]
-        near = [each for each in foreseen if level_distance(each[0], each[1]) < CRAFT_BERTH / 2]
+        (x, y, _), (vx, vy, _) = position, velocity
+        near = [
+            (theirs, along(position, velocity, seconds), seconds)
+            for theirs, seconds in zip(rail.ahead(FORESIGHT), FORESEEN_SECONDS, strict=True)
+            if math.hypot(theirs[0] - x - vx * seconds, theirs[1] - y - vy * seconds) < CRAFT_BERTH / 2
+        ]
         if any(abs(theirs[2] - position[2]) < CRAFT_BERTH / 2 for theirs, _, _ in near):
             floor = min(world.ground(position) + LOWEST, position[2])
             return max((1, -1), key=lambda way: _room_left(near, position[2], way, floor))

@@ -26,6 +26,7 @@ def fire(
     life, surface = trace(origin, velocity, reach / speed, world.setting.terrain, walkers)
     world.bolts_fired += 1
     bolt = Bolt(world.bolts_fired, by, origin, velocity, life, SURFACES.get(surface))
+    bolt.clear_until = 0.0 if by in WALKERS else math.inf
     world.bolts.append(bolt)
     sequencer.emit("bolt", number=bolt.number, by=by, position=origin, velocity=velocity, life=life)
     return bolt
@@ -44,7 +45,7 @@ def step(world: World, sequencer: Sequencer) -> None:
     dt = sequencer.dt
     for bolt in tuple(world.bolts):
         bolt.age += dt
-        if bolt.by in WALKERS and (craft := _craft_met(world, sequencer, bolt)):
+        if bolt.age >= bolt.clear_until and (craft := _craft_met(world, sequencer, bolt)):
             bolt.surface = "craft"
             damage.hurt(world, sequencer, craft, BOLT_DAMAGE, "bolt", bolt.origin)
         elif bolt.age < bolt.life:
@@ -59,10 +60,12 @@ def step(world: World, sequencer: Sequencer) -> None:
 
 def _craft_met(world: World, sequencer: Sequencer, bolt: Bolt) -> Craft | None:
     position, reach = bolt.position, world.setting.speeder.radius + BOLT_RADIUS
-    near = reach + math.hypot(*bolt.velocity) * sequencer.dt
-    for craft in world.craft:
+    speed, distances = math.hypot(*bolt.velocity), [math.dist(position, each.flight.position) for each in world.craft]
+    near = reach + speed * sequencer.dt
+    bolt.clear_until = bolt.age + (min(distances) - near) / (speed + world.setting.speeder.dash)
+    for craft, distance in zip(world.craft, distances, strict=True):
         if (
-            math.dist(position, craft.flight.position) < near
+            distance < near
             and craft.state == CraftState.FLYING
             and f"{craft.name}.vulnerability" not in sequencer.claims
             and bolt.miss_distance(craft.flight.position, sequencer.dt) < reach

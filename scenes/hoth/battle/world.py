@@ -42,6 +42,11 @@ class Rail:
     def has_more_to_fly(self) -> bool:
         return self.is_flown_out and self.flown < len(self.points)
 
+    def ahead(self, ticks: Array) -> list[Point]:
+        """Where it leads, each of `ticks` from now."""
+        points = self.points.take(self.flown + ticks, axis=0, mode="clip")
+        return (points if self.frame is None else points + self.frame.origin).tolist()
+
     def point(self, index: int) -> Point:
         x, y, z = self.points[min(index, len(self.points) - 1)].tolist()
         if self.frame is None:
@@ -110,9 +115,17 @@ class Slot:
     @property
     def middle(self) -> Point:
         """Roughly the middle of the whole walker, standing or fallen: what a view is centred on."""
+        return self._going_down_from(0.46 * self.walker.build.height)
+
+    @property
+    def body(self) -> Point:
+        """Roughly the middle of the hull, standing or fallen. It is far cheaper than posing a falling walker."""
+        return self._going_down_from(self.walker.build.hull_height)
+
+    def _going_down_from(self, height: float) -> Point:
         (x, y, z), build = self.walker.origin, self.walker.build
         down = min(self.walker.fall / CHIN_DOWN, 1.0)
-        return x, y + down * build.hip_reach, z + build.height * (0.46 - 0.12 * down)
+        return x, y + down * build.hip_reach, z + height + down * (build.height / 3 - height)
 
 
 @dataclass(slots=True)
