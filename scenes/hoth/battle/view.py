@@ -2,14 +2,15 @@
 
 from typing import Any
 
-from actors.geometry import Point, between
+from actors.geometry import Point, along, between
 from beats import TICK, Controls, Sequencer
-from director.camera import RayCast, Subject
+from director.camera import RayCast, Subject, View
 from scenes.hoth.aids import watch
 from scenes.hoth.battle.world import World
 from scenes.hoth.setting import CraftState, WalkerState
 
 SNOW_ROOM = 0.9  # m between the lens and the snow
+WALKER_ROOM = 0.8  # m between the lens and a walker that has come down on it
 
 
 def place(world: World, controls: Controls, sequencer: Sequencer) -> None:
@@ -18,6 +19,7 @@ def place(world: World, controls: Controls, sequencer: Sequencer) -> None:
     view = watch.turn_view(world, view, controls, sequencer)
     craft, height = Subject(flight.position, radius=world.setting.speeder.length / 2), world.setting.terrain.height
     view = world.walls.update(TICK, view, craft, _walkers_near(world), floor=lambda x, y: height(x, y) + SNOW_ROOM)
+    view = _out_from_under(world, view)
     director.is_biasing, director.is_shaking = controls.bias, controls.shake
     hands_on = any(controls.stick) or any(controls.look) or controls.watch
     world.view = director.update(TICK, view, subject, subject and _position_of(world, subject), hands_on=hands_on)
@@ -27,7 +29,19 @@ def _position_of(world: World, subject: str) -> Point | None:
     if wingman := world.wingmen.get(subject):
         return None if wingman.state == CraftState.ABSENT else wingman.flight.position
     slot = world.slots[subject]
-    return None if slot.state == WalkerState.ABSENT else slot.walker.hull_centre
+    return None if slot.state == WalkerState.ABSENT else slot.body
+
+
+def _out_from_under(world: World, view: View) -> View:
+    """Walls keep the lens on the craft's side of a walker, which is no help once one has fallen on the craft."""
+    eye = view.position
+    for walker in (slot.walker for slot in world.present if slot.walker.fall):
+        if (out := walker.depenetrate(eye, WALKER_ROOM)) is not None:
+            x, y, z = along(eye, out, 1.05)
+            eye = x, y, max(z, world.ground((x, y, z)) + SNOW_ROOM)
+            while walker.depenetrate(eye, WALKER_ROOM) is not None:  # wedged between two parts, or against the snow
+                eye = along(eye, (0.0, 0.0, 1.0), WALKER_ROOM / 2)
+    return view if eye is view.position else view._replace(position=eye)
 
 
 def _walkers_near(world: World) -> RayCast | None:
