@@ -58,12 +58,15 @@ class Criteria:
         return self._adder(outcome, pilots, sequence)
 
     def in_most_runs(
-        self, share: float, *, sequence: str | None = None, pilots: Pilots = None
+        self, share: float, *, sequence: str | None = None, pilots: Pilots = None, first_only: bool = False
     ) -> Callable[[Check], Check]:
-        """Adds a criterion that must return true for at least this fraction of a sweep's completed runs."""
+        """Adds a criterion that must return true for at least this fraction of a sweep's completed runs.
+
+        With `first_only`, only the first completed run of each take counts.
+        """
         if not isinstance(share, Real) or not 0 < share <= 1:
             raise authoring_error(f"A share is above 0 and at most 1, not {share!r}.", "@criteria.in_most_runs(0.95)")
-        return self._adder("completed", pilots, sequence, Statistic("share", share))
+        return self._adder("completed", pilots, sequence, Statistic("share", share, first_only=first_only))
 
     def in_the_median_run(
         self, low: float, high: float, unit: str = "", *, sequence: str | None = None, pilots: Pilots = None

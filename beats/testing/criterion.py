@@ -43,6 +43,7 @@ class Statistic:
     low: float
     high: float = math.inf
     unit: str = ""
+    first_only: bool = False  # whether only the first completed run of each take counts
 
     def samples(self, results: Iterable[object], criterion: str) -> Iterator[float]:
         """Turns what the criterion returned for each run into a number. A median passes over None."""
@@ -121,7 +122,8 @@ class Criterion:
             return [None]
         if self.sequence is not None:
             require_known(whole.index.sequence_names, "sequence", self.sequence)
-        return [number for number, run in enumerate(whole.take.runs) if self._covers(run)]
+        runs: list[int | None] = [number for number, run in enumerate(whole.take.runs) if self._covers(run)]
+        return runs[:1] if self.statistic is not None and self.statistic.first_only else runs
 
     def _covers(self, run: RunRecord) -> bool:
         is_chosen = run.parent is None if self.sequence is None else run.sequence == self.sequence

@@ -63,22 +63,20 @@ def _require_seen(
     names: tuple[str, ...],
     *,
     with_the_inset: bool = False,
-    runs: int | None = None,
+    first_only: bool = False,
 ) -> None:
-    """State that `pilot` sees every one of `names` in `share` of the first `runs` runs of a game, or of all runs."""
+    """State that `pilot` sees every one of `names` in `share` of its runs, or of its games' first runs."""
 
-    def sees_them_all(run: Expectation) -> bool | None:
-        if not any(run.record is each for each in run.take.runs[:runs]):
-            return None
+    def sees_them_all(run: Expectation) -> bool:
         return min(fractions_seen(run, names, with_the_inset=with_the_inset)) >= SEEN_THROUGH
 
     sees_them_all.__name__ = f"{pilot} has {title}"
-    criteria.in_most_runs(share, pilots=[pilot])(sees_them_all)
+    criteria.in_most_runs(share, pilots=[pilot], first_only=first_only)(sees_them_all)
 
 
 # Only the first run is approached from afar. A later one begins near the player, who may need the inset for all of it.
 for novice in NOVICES:
-    _require_seen(0.8, novice, "the first thread and harpoon in the main view", THREAD, runs=1)
+    _require_seen(0.8, novice, "the first thread and harpoon in the main view", THREAD, first_only=True)
     _require_seen(0.9, novice, "every harpoon in the main view or the inset", ("harpoon",), with_the_inset=True)
     _require_seen(0.9, novice, "the laps and the fall in the main view or the inset", THE_REST, with_the_inset=True)
 _require_seen(0.9, "learner", "the thread and the harpoon in the main view", THREAD)

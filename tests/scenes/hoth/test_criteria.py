@@ -237,5 +237,12 @@ def test_a_sweep_of_forged_takes_fails_the_right_statistic(criterion):
     assert [check.judge_samples([sample] * 20).status for sample in (sound, forged)] == ["passed", "failed"]
 
 
+def test_a_novices_later_runs_count_toward_all_but_the_first_thread():
+    take = beats.record(scene, 3, pilot="novice", seconds=190)
+    samples = {each.name: len(each.samples) for each in beats.judge(CRITERIA, take)}
+    assert samples["novice has the first thread and harpoon in the main view"] == 1
+    assert samples["novice has the laps and the fall in the main view or the inset"] == 2
+
+
 def test_no_criterion_has_been_left_out():
     assert {*BREAKAGES, *FORGERIES, *STATISTICS} == set(CRITERIA.checks)
