@@ -38,7 +38,7 @@ def test_a_node_path_follows_the_file_s_own_interpolation(gltf, kind, values, ex
 
 def test_rotations_take_the_short_way_even_through_a_pole(gltf):
     poles = Rotation.from_euler("XY", [(90, 0), (90, 40), (-90, 70), (89.999, 10), (0, 180)], degrees=True)
-    turns = Rotation.concatenate([Rotation.random(30, rng=1), poles])
+    turns = Rotation.concatenate([Rotation.random(30, np.random.default_rng(1)), poles])
     times = np.arange(len(turns))
     gltf.animation("spin", (gltf.node("Top"), "rotation", times, turns.as_quat(), "LINEAR"))
     track = GltfAnimation(gltf.save()).tracks("Top")["hpr"]
