@@ -91,6 +91,10 @@ class Cinema:
         """The beats, cues and shots so far. While a run is going, it also holds the actors' and the camera's poses."""
         return self._recording if isinstance(self._recording, Take) else self._recording.take
 
+    def set_walls(self, walls: Any) -> None:
+        """Replace the walls, as when the game loads another level."""
+        self._camera.set_walls(walls)
+
     def advance(self, dt: float) -> None:
         """Play one frame of `dt` seconds by hand, for a test that does not step the game's task manager."""
         self._camera.put_back()

@@ -49,7 +49,7 @@ class GameCamera:
         hands_on: Callable[[], object] | None,
     ) -> None:
         self.rig, self._base, self._sequencer, self._hands_on = rig, base, sequencer, hands_on
-        self.walls: RayCast | None = None if walls is None else ray_cast(walls, self._not_walls)
+        self.set_walls(walls)
         self._subjects = Subjects()
         self._subjects.measure(sequencer.actors)
         self._loan: _Loan | None = None
@@ -60,6 +60,9 @@ class GameCamera:
         sequencer.on_restore(self._cut)
         for name in rig.shakes:
             sequencer.on(name, rig.hear)
+
+    def set_walls(self, walls: Any) -> None:
+        self.walls: RayCast | None = None if walls is None else ray_cast(walls, self._not_walls)
 
     def subject(self, name: str) -> Subject | None:
         return self._subjects.of(name, self._sequencer.actors.get(name), self._base.render)

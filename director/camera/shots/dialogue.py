@@ -15,10 +15,10 @@ USUAL_SIDE = 191.0  # the heading that the camera stands toward if nothing says;
 PORTRAIT_FOV = 32.0  # degrees
 HEAD_ROOM = 0.22  # half frames above the centre at which the eyes sit
 BUST = 0.55  # radii, of a sphere about the eyes that holds the head and shoulders
-SHOULDER_CLEARANCE = 0.95  # radii by which the sight line passes the listener
+SHOULDER_CLEARANCE = 0.75  # radii by which the sight line passes the listener
 SHOULDER_ANGLES = (6.0, 40.0)  # degrees off the line
 SHOULDER_DISTANCE = 3.0  # radii behind the listener
-HEADS_APART = 1.15  # half frames between the two heads in an over-the-shoulder shot
+HEADS_APART = 1.3  # half frames between the two heads in an over-the-shoulder shot
 
 
 class SpeakersLine(NamedTuple):
@@ -72,9 +72,9 @@ class OverShoulder(DialogueShot):
         line, eye = SpeakersLine.of(subject), self.eye(subject, 0.0)
         far, near = look_at(eye, line.speaker.eyes), look_at(eye, line.listener.eyes)
         apart = abs(turn_between(far.hpr[0], near.hpr[0])) / HEADS_APART
-        waist_up = math.degrees(math.atan2(0.85 * line.speaker.radius, far.focus))
+        waist_up = math.degrees(math.atan2(0.75 * line.speaker.radius, far.focus))
         fov = 2 * max(apart, abs(far.hpr[1] - near.hpr[1]), waist_up)
-        return min(max(fov, LONGEST_LENS), WIDEST_LENS), (-0.4 * line.side, HEAD_ROOM)
+        return min(max(fov, LONGEST_LENS), WIDEST_LENS), (-0.45 * line.side, HEAD_ROOM)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """The stage that keeps the lens out of walls and the subject in sight."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from director.camera.damping import damped, require_dt
@@ -8,10 +9,13 @@ from director.camera.subject import Subject
 from director.camera.view import Floor, Point, PointLike, View, half_frame, lerp, look_at, turn_between
 from director.camera.walls.rays import RayCast
 
+Depenetrate = Callable[[Point, float], Point | None]
+
 WIDEST_FOV = 85.0  # degrees to which a lens that was pulled in may widen
 MARGIN_IN_RADII = 0.3  # so that a small subject in a small world gets a small margin
 NEAREST_IN_RADII = 1.3  # of the subject; a lens that would come nearer rises instead
 LIFT = 0.05  # margins by which rays start above the subject, whose position may lie exactly on the floor
+MOST_DIGS = 200
 FULL_REACH = 0.9999
 AXES = ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0))
 
@@ -42,9 +46,13 @@ class Walls:
         cast: RayCast | None,
         *,
         floor: Floor | None = None,
+        depenetrate: Depenetrate | None = None,
         softness: float = 1.0,
     ) -> View:
         """`floor(x, y)` is the lowest that the lens may be, which it slides along without being pulled in.
+
+        A ray cannot tell that the subject itself is inside a wall. Where that can happen, `depenetrate(centre, radius)`
+        gives the move that takes a sphere out of a wall, or None.
 
         As `softness` goes to 0, so do the margin and the easing, which leaves a view that is clear as it is.
         """
@@ -54,7 +62,8 @@ class Walls:
         if cast is None and self.reach > FULL_REACH:
             self.reach = 1.0
             return view
-        return _raised(self._pulled_in(view, subject, cast or _no_walls, softness), floor)
+        view = _raised(self._pulled_in(view, subject, cast or _no_walls, softness), floor)
+        return view if depenetrate is None else _dug_out(view, depenetrate, floor, self.margin_for(subject))
 
     def _pulled_in(self, view: View, subject: Subject, cast: RayCast, softness: float) -> View:
         margin = self.margin_for(subject) * softness
@@ -119,6 +128,16 @@ def _moved(view: View, eye: Point, subject: Subject) -> View:
     widened = min(max(half, subject.radius / after.focus), half * max(before.focus / after.focus, 1.0))
     fov = max(view.fov, min(2 * math.degrees(math.atan(widened)), WIDEST_FOV))
     return View(eye, hpr, fov, view.focus * after.focus / before.focus)
+
+
+def _dug_out(view: View, depenetrate: Depenetrate, floor: Floor | None, margin: float) -> View:
+    """Take the shortest way out. A lens that is then still wedged, between two walls or against the floor, goes up."""
+    for attempt in range(MOST_DIGS):
+        if (out := depenetrate(view.position, margin)) is None:
+            break
+        (x, y, z), (dx, dy, dz) = view.position, (0.0, 0.0, margin / 2) if attempt else out
+        view = _raised(view._replace(position=(x + 1.05 * dx, y + 1.05 * dy, z + 1.05 * dz)), floor)
+    return view
 
 
 def _raised(view: View, floor: Floor | None) -> View:

@@ -134,3 +134,12 @@ def test_the_spring_arm_stays_above_ground_and_out_of_a_corridors_walls():
         look = random.uniform(-30, 40), random.uniform(-30, 40)
         x, _, z = arm.update(random.uniform(0, 0.1), (1, 0, 1), (0, 0, 0), look, walls=cast).position
         assert abs(x) < 1.8 and z > 0.2
+
+
+def test_a_lens_whose_subject_is_buried_is_dug_out():
+    def boulder(centre, radius):
+        depth = 3 + radius - math.hypot(*centre)
+        return tuple(part * depth / math.hypot(*centre) for part in centre) if depth > 0 else None
+
+    view = Walls().update(0, Fixed((0, -2, 0.5)).view(HERO), HERO, wall_at(-9), depenetrate=boulder)
+    assert 3.3 <= math.hypot(*view.position) < 3.5

@@ -201,3 +201,15 @@ def test_an_idle_game_runs_one_task_and_the_next_line_is_still_shown(base):
             cinema.sequencer.start(story)
             play(base, 1)
             assert is_drawn(caption)
+
+
+def test_the_walls_can_be_replaced_and_the_actors_are_never_among_them(base, hero):
+    crate = base.loader.load_model("models/box")
+    crate.set_pos(-0.5, -6, 0.5)
+    story = looking(Beat("look", 9, subject="hero", shot=Fixed((0, -9, 1)), blend=0))
+    with director.attach(base, story, actors={"hero": hero}, walls=base.render) as cinema:
+        play(base, 0.1)
+        assert lens_at(base)[1] == -9
+        cinema.set_walls(crate)
+        play(base, 0.1)
+        assert lens_at(base)[1] == pytest.approx(-4.7, abs=0.01)

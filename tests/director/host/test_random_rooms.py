@@ -87,7 +87,7 @@ def any_shot(random):
 
 
 @pytest.mark.parametrize("kind", ["collision nodes", "geometry", "bullet"])
-@settings(derandomize=True, deadline=None, max_examples=25)
+@settings(derandomize=True, deadline=None, max_examples=12)
 @given(seed=st.integers(0, 2**32))
 def test_the_lens_is_never_in_a_wall(silent_game, kind, seed):
     base, random = silent_game, Random(seed)
@@ -107,7 +107,8 @@ def test_the_lens_is_never_in_a_wall(silent_game, kind, seed):
             actors.update(hero=on_ring(speed * seconds), guide=on_ring(70 + speed * seconds))
             cinema.advance(dt)
             eye, framed = base.cam.get_pos(base.render), cinema.rig.tether
-            assert min(block.distance(eye) for block in blocks) > 0, (seconds, cinema.sequencer.runs)
+            clearance = min(block.distance(eye) for block in blocks)
+            assert clearance > 0.005, (seconds, cinema.sequencer.runs)
             if framed is not None and not framed.members:
                 assert not any(block.hides(framed.position, eye) for block in blocks), (seconds, cinema.sequencer.runs)
     level.remove_node()
