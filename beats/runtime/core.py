@@ -23,6 +23,7 @@ from beats.runtime.playhead import Playhead
 from beats.runtime.roster import Roster
 from beats.runtime.run import Run
 from beats.runtime.state import Clock, Progress
+from beats.story.characters.table import Characters
 from beats.story.sequence import Sequence
 from beats.story.types import Cast
 
@@ -57,6 +58,7 @@ class Core(Owner):
         self.poses = Poses()
         self.agenda = Agenda(self.poses.settle)
         self.casting = Casting(actors)
+        self.characters = Characters(sequencer)
         self.claims = ClaimTable(self)
         self.log = CueLog(self, cues)
         self.roster = Roster(self)
@@ -80,6 +82,7 @@ class Core(Owner):
                 self.smooth()  # the frame may be about to be drawn
             else:
                 self.poses.settle()
+                self.characters.draw(0.0)
 
     # Starting.
 
@@ -143,8 +146,10 @@ class Core(Owner):
         finally:
             if smooth:
                 self.smooth()
-            elif self.poses.is_behind:
-                self.poses.settle()
+            else:
+                if self.poses.is_behind:
+                    self.poses.settle()
+                self.characters.draw(0.0)
 
     def play_tick(self, gameplay: Call | None) -> None:
         self.catch_up()
@@ -152,6 +157,7 @@ class Core(Owner):
             self.agenda.run((Core.begin_tick, self, gameplay))
         finally:
             self.poses.settle()
+            self.characters.draw(0.0)
 
     def catch_up(self) -> None:
         """Play tick 0, in which no time passes, and the rest of a tick that a restored snapshot was taken in."""
@@ -168,6 +174,7 @@ class Core(Owner):
             smooth_runs(in_order, self.poses, self.fraction)
         else:
             self.poses.settle()
+        self.characters.draw(self.fraction)
 
     def begin_tick(self, gameplay: Call | None) -> None:
         """Ask each beat that scales time, then move the clock. A snapshot taken in those is from before the tick."""
@@ -250,6 +257,9 @@ class Core(Owner):
     @step
     def end_tick(self, number: int | None) -> None:
         """Call the tick's hooks one by one, then record it."""
+        if number is None and self.characters.states:
+            self.poses.settle()
+            self.characters.tick()
         number = number or 0
         if number < len(self.after_tick):
             self.agenda.steps.append((Core.end_tick, self, number + 1))

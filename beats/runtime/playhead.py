@@ -15,6 +15,7 @@ from beats.runtime.lifecycle import OPTION
 from beats.runtime.performance import Performance
 from beats.runtime.run import Run
 from beats.runtime.state import Progress
+from beats.story.characters.put_back import settle_notes
 from beats.story.cues import CuePlan
 from beats.story.lengths import Gate, Nested, Option
 
@@ -103,6 +104,10 @@ class Playhead(Owner):
             parent.child, parent.progress.inner_outcome, parent.progress.carry = None, outcome, progress.carry
         del self.core.playheads[progress.id]
         self.core.log.states.pop(progress.id, None)
+        if self.core.memo:
+            self.core.poses.settle()
+            settle_notes(self.core.sequencer, progress.id, progress.parent, outcome == "aborted")
+            self.core.characters.run_ended(progress.id, progress.is_skipping)
         for ledger in self.core.ledgers:
             ledger.run_ended(self)
 

@@ -55,6 +55,7 @@ class Sequencer(Generic[W]):
         self._core = core = Core(self, self.clips, actors, cues)
         self.claims = Claims(core.claims)
         self.actors: MutableMapping[str, Any] = core.casting.actors
+        self.characters = core.characters
         self.after_tick = core.after_tick  # functions to call on each tick, after the beats have acted
         for sequence in sequences:
             self.add(sequence)

@@ -21,6 +21,7 @@ from beats.simulation.camera import Camera, camera_for
 from beats.simulation.controls import STANDARD_CONTROLS, Controls, control_channel
 from beats.simulation.lookup import find_scene
 from beats.simulation.scene import Pilot, Scene
+from beats.story.characters.character import Character
 from beats.streams import whole_seed
 from beats.takes.blending import checked_blends
 from beats.takes.recorder import Recorder
@@ -205,6 +206,9 @@ class Simulation:
         channels = self.scene.channels(self.world)
         if not isinstance(channels, Mapping):
             raise SceneError(f'channels() returned {channels!r}.\n  Write: return {{"truck.position": (x, y, z)}}')
+        for name, actor in self.sequencer.actors.items():
+            if isinstance(actor, Character):
+                channels = {**actor.channels(name), **channels}
         return channels
 
     def _sample(self) -> Mapping[str, Any]:

@@ -17,6 +17,7 @@ from beats.story.arguments import (
     require_optional_functions,
     require_seconds,
 )
+from beats.story.characters.put_back import PutBack
 from beats.story.cues import CueSheet, Placed
 from beats.story.lengths import ClipLength, Fixed, Gate, Length, Nested
 from beats.story.source import Source
@@ -36,7 +37,7 @@ class Beat(Generic[W]):
 
     `enter(run)` is called once. Each `act(run)` is called on every tick, the last time with u = 1. A length counts
     game time, which `time_scale` slows, unless `viewer_time` is set. The camera films `subject` with `shot`, and
-    takes `blend` seconds to get there.
+    takes `blend` seconds to get there. With `put_back`, what its acts move goes back if the run is aborted.
     """
 
     def __init__(
@@ -53,6 +54,7 @@ class Beat(Generic[W]):
         claims: Iterable[str] = (),
         time_scale: Number[W] | None = None,
         viewer_time: bool = False,
+        put_back: bool = False,
     ) -> None:
         require_name(name, "beat", 'Beat("open_gate", 1.5)')
         if name in RESTING_STATES:
@@ -72,6 +74,8 @@ class Beat(Generic[W]):
             raise authoring_error(f"The shot of beat {name!r} is {shot!r}.", "shot=CloseUp(), from director.camera")
         if blend is not None:
             require_seconds(blend, "blend", "blend=0.5")
+        if put_back:
+            self.acts = (PutBack(self.acts), *self.acts)
 
         self.name = name
         self.length: Length[W] = length

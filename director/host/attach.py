@@ -44,10 +44,10 @@ def attach(
 
     cinema = director.attach(base, meeting, actors={"hero": ralph, "guide": eve}, walls=level)
 
-    `walls` is a `NodePath`, a `BulletWorld` or a ray cast, which the camera stays out of. `run.world` is `world`,
-    or else `base`. `hands_on()` says that the player is steering, which overrides the camera's lean to a subject.
-    The take holds the last few minutes, or all of the game with `keep_take`. Holding `skip_key` skips a
-    sequence that is `skippable`.
+    `walls` is a `NodePath`, a `BulletWorld` or a ray cast, which the camera stays out of and characters walk on.
+    `run.world` is `world`, or else `base`. `hands_on()` says that the player is steering, which overrides the camera's
+    lean to a subject. The take holds the last few minutes, or all of the game with `keep_take`. Holding `skip_key`
+    skips a sequence that is `skippable`.
     """
     if not hasattr(base, "taskMgr"):
         raise authoring_error(f"attach() takes the game's ShowBase first, once that has started, not {base!r}.", FORM)
@@ -62,6 +62,8 @@ def attach(
         messenger=base.messenger,
     )
     camera = GameCamera(base, sequencer, CameraRig(shakes=shakes or {}), walls, hands_on)
+    sequencer.characters.ground = camera.walls
+    sequencer.characters.prepare()
     return Cinema(base, sequencer, camera, library, channels, keep_take, skip_key)
 
 
@@ -111,6 +113,7 @@ class Cinema:
             for run in self.sequencer.runs:
                 run.abort("the director was detached")
         finally:
+            self.sequencer.characters.hand_back()
             self._camera.close()
             self.broadcast.close()
             if isinstance(self._recording, Take):

@@ -51,6 +51,7 @@ class Scenery:
         self.view = Viewpoint((0, 0, 0), (0, 0, 0))
         self.aspect = 1.0
         self.flashes: list[Flash] = []
+        self.performers: dict[str, Model] = {}  # the model that plays each character in this frame
         self._world = world.attach_new_node("scenery")
         self._soft = soft.attach_new_node("scenery")
         self._casters = casters.attach_new_node("scenery")
@@ -59,6 +60,7 @@ class Scenery:
         self.ribbons = Ribbons(self, "lines")
         self.overlay = Ribbons(self, "overlay")
         self._parts: list[Batch | Model | Particles | Ribbons] = [self.particles, self.ribbons, self.overlay]
+        self._models: list[Model] = []
         self._sky = [self.add(dome, "sky.glsl", layer="sky") for dome in sky_domes()]
         self._world.set_shader_input("clouds", clouds())
 
@@ -72,6 +74,7 @@ class Scenery:
         """An egg, bam or glTF file, with any animations that are in files of their own."""
         model = Model(self, path, animations)
         self._parts.append(model)
+        self._models.append(model)
         return model
 
     def lay(self, ground: Ground) -> None:
@@ -114,9 +117,12 @@ class Scenery:
                 self._shade(*each)
 
     def flush(self) -> None:
+        for model in self._models:
+            model.arrange()
         for part in self._parts:
             part.flush()
         self.flashes.clear()
+        self.performers.clear()
 
     def close(self) -> None:
         for root in (self._world, self._soft, self._casters):

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 def take_snapshot(core: Core, copied: dict[int, Any] | None = None) -> Snapshot:
     """`copied` is the memo of a deep copy of the world. Without one, notes that refer to the world go on doing so."""
+    if core.characters not in core.poses.due:  # else a restore has yet to reach the nodes
+        core.characters.note_nodes()
     instances = dict(core.roster.instances)
     instances |= {owner.number: owner for _, owner, _ in core.agenda.steps if isinstance(owner, Instance)}
     cues, hooks = core.log.notices, core.claims.notices

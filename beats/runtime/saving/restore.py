@@ -50,6 +50,8 @@ def restore_snapshot(core: Core, snapshot: Snapshot, copied: dict[int, Any] | No
     core.agenda.steps = _steps(core, state, instances)
     for ledger in core.ledgers:
         ledger.join(core, "restore")
+    if copied is None:
+        core.poses.defer(core.characters, core.characters.restored)
     for playhead in core.playheads.values() if copied is None else ():
         for key, drawable in playhead.performance.drawables():
             core.poses.defer(key, partial(drawable.write, *playhead.progress.shown))  # type: ignore[misc]

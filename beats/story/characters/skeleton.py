@@ -12,6 +12,7 @@ from panda3d.core import (
     CharacterJoint,
     GlobPattern,
     LMatrix4,
+    LPoint3,
     NodePath,
     PartBundle,
     PartGroup,
@@ -60,6 +61,8 @@ class Skeleton:
         self.bundles: list[PartBundle] = [bundle for each in self.characters for bundle in each.node().get_bundles()]
         holders: Any = node.find_all_matches("**/+AnimBundleNode")
         self._stored = {each.node().bundle.name: each.node().bundle for each in holders} | (clips or {})
+        self._hidden: dict[str, list[tuple[PartBundle, AnimBundle]]] = {}
+        self._sockets: dict[str, NodePath] = {}
         self._bindings: dict[tuple[str, str, int], Binding] = {}
         self._playing: list[Binding] = []
         self._joints: dict[str, tuple[NodePath, PartBundle, CharacterJoint]] = {}
@@ -75,7 +78,7 @@ class Skeleton:
         if not self._joints:
             for character in self.characters:
                 for bundle in character.node().get_bundles():
-                    for joint in _joints_below(bundle):
+                    for joint in joints_below(bundle):
                         self._joints.setdefault(joint.name, (character, bundle, joint))
         return self._joints
 
@@ -91,12 +94,29 @@ class Skeleton:
         joint.get_net_transform(matrix)
         return matrix * character.get_mat(self.node)
 
+    def rest_places(self) -> dict[str, LPoint3]:
+        """Return where each joint is in the model as it was made, whatever its pose is now."""
+        places: dict[str, LPoint3] = {}
+
+        def visit(group: PartGroup, above: LMatrix4) -> None:
+            for child in group.children:
+                matrix = above
+                if isinstance(child, CharacterJoint):
+                    matrix = child.get_default_value() * above
+                    places.setdefault(child.name, LPoint3(matrix.get_row3(3)))
+                visit(child, matrix)
+
+        for character in self.characters:
+            for bundle in character.node().get_bundles():
+                visit(bundle, bundle.get_root_xform() * character.get_mat(self.node))
+        return places
+
     def seconds(self, clip: str) -> float:
         """Return the length of one cycle of `clip`."""
         binding = self._bindings.get((clip, "", 0)) or self._bind(clip, "", 0)
         return binding.frames / binding.rate
 
-    def pose(self, samples: Iterable[Sample]) -> None:
+    def pose(self, samples: Iterable[tuple[str, float, float, bool, str, int]]) -> None:
         """Blend `samples`. The weights of whole-body clips add up to 1, and a part's is from 0 to 1 over them."""
         playing = []
         for clip, weight, seconds, loop, part, copy in samples:
@@ -116,6 +136,34 @@ class Skeleton:
                     binding.weigh(0.0)
             self._playing = playing
 
+    def let_go(self) -> None:
+        """Take every clip of ours off the model."""
+        self.pose(())
+
+    def play_on(self, rate: float, loop: bool) -> None:
+        """Leave the heaviest clip playing on Panda3D's own clock."""
+        last = max(self._playing, key=lambda binding: binding.weight, default=None)
+        self.let_go()
+        if last is not None:
+            last.weigh(1.0)
+            self._playing = [last]
+            for _, control in last.controls:
+                control.set_play_rate(rate)
+                control.loop(False) if loop else control.play(control.get_frame(), last.frames - 1)
+
+    def socket(self, joint: str) -> NodePath:
+        """Return a node that moves with a joint."""
+        if joint not in self._sockets:
+            character, _, found = self.joint(joint)
+            self._sockets[joint] = character.attach_new_node(f"{joint} socket")
+            found.add_net_transform(self._sockets[joint].node())
+            self.update()
+        return self._sockets[joint]
+
+    def add_hidden_clip(self, name: str, animations: list[tuple[PartBundle, AnimBundle]]) -> None:
+        """Add a clip that can be played but is not listed."""
+        self._hidden[name] = animations
+
     def enable_blending(self) -> None:
         for bundle in self.bundles:
             bundle.set_anim_blend_flag(True)
@@ -127,6 +175,8 @@ class Skeleton:
             bundle.force_update()
 
     def animations(self, clip: str) -> list[tuple[PartBundle, AnimBundle]]:
+        if clip in self._hidden:
+            return self._hidden[clip]
         if clip not in self.clips:
             raise UnknownNameError.among(self.clips, "animation", clip)
         controls = getattr(self.node, "get_anim_controls", None)
@@ -147,8 +197,8 @@ class Skeleton:
         return self._bindings[clip, part, copy]
 
 
-def _joints_below(group: PartGroup) -> Iterable[CharacterJoint]:
+def joints_below(group: PartGroup) -> Iterable[CharacterJoint]:
     for child in group.children:
         if isinstance(child, CharacterJoint):
             yield child
-        yield from _joints_below(child)
+        yield from joints_below(child)

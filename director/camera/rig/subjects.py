@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, cast
 
 from panda3d.core import Character, LMatrix4f, LPoint3f, NodePath
 
+from beats.story.characters.rig import facing_of
 from director.camera.subject import EYE_LEVEL, Subject
 from director.camera.view import is_finite, look_at
 
@@ -67,7 +68,7 @@ def _measured(node: NodePath[Any]) -> _Figure:
         level = (eyes - centre.z) / radius
     if half.z == radius and low.x < 0 < high.x and low.y < 0 < high.y:
         centre.x = centre.y = 0.0  # a standing figure is over its origin, whatever its arms are doing
-    return _Figure(node, centre, half, level, 0.0)
+    return _Figure(node, centre, half, level, facing_of(node))
 
 
 def _eye_height(node: NodePath[Any]) -> float | None:

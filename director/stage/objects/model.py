@@ -3,13 +3,19 @@
 from __future__ import annotations
 
 import math
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from panda3d.core import AnimBundle, LMatrix4, LPoint3, NodePath, TransformState
 
-from beats import UnknownNameError
+from beats import Moment, UnknownNameError
+from beats.story.characters.character import slug
+from beats.story.characters.node_body import held_at
+from beats.story.characters.puppet import Puppet
+from beats.story.characters.recorded import Recorded, recorded, unslugged
 from beats.story.characters.skeleton import Sample, Skeleton
+from beats.story.characters.state import Holder
 from director.stage.errors import StageError
 from director.stage.models.loading import load_model
 from director.stage.models.materials import prepare_materials
@@ -38,7 +44,8 @@ class Model:
         self._holders = [scenery.add(self.node, "model.glsl"), scenery.add_caster(self.node, "model.glsl")]
         self._is_placed = False
         self._samples: list[Sample] = []
-        self._posed: list[Sample] = []
+        self._performance: Recorded | None = None
+        self._posed: object = None
         self._part_places: dict[str, TransformState] = {}
         self._moved: list[tuple[NodePath, TransformState]] = []
 
@@ -76,20 +83,44 @@ class Model:
             raise UnknownNameError.among(self.animations, "animation", animation)
         self._samples.append(Sample(animation, weight, seconds, loop, copy=len(self._samples)))
 
+    def perform(self, moment: Moment, name: str, scale: float = 1.0) -> None:
+        """Place and pose the model as the scene's `Character` of that name is at `moment`."""
+        performance = self._performance = recorded(moment, name, self.skeleton)
+        self._scenery.performers[name] = self
+        heading, pitch, roll = performance.hpr
+        self.place(performance.position, (heading - (self._puppet.rig.faces or 0.0), pitch, roll), scale)
+        self._is_placed = performance.is_shown
+
+    @cached_property
+    def _puppet(self) -> Puppet:
+        return Puppet(self.skeleton)
+
     def flush(self) -> None:
+        """End the frame, once every model has been arranged."""
         for holder in self._holders:
             holder.show() if self._is_placed else holder.hide()
-        if self._is_placed:
-            self._arrange()
-        self._is_placed, self._samples, self._part_places = False, [], {}
+        self._is_placed, self._samples, self._part_places, self._performance = False, [], {}, None
 
-    def _arrange(self) -> None:
+    def _follow_holder(self, holder: Holder) -> None:
+        """Go to a joint of the model that plays the holder, and be hidden with it."""
+        performers = {slug(name): model for name, model in self._scenery.performers.items()}
+        if (model := performers.get(holder[0])) is not None:
+            model.arrange()
+            joint = unslugged(holder[1], model.skeleton.joints, "joint")
+            socket = model.node.get_transform().compose(TransformState.make_mat(model.skeleton.joint_matrix(joint)))
+            size = TransformState.make_scale(self.node.get_scale())
+            self.node.set_transform(socket.compose(held_at(socket, holder)).compose(size))
+            self._is_placed = model._is_placed
+
+    def arrange(self) -> None:
+        """Carry out what this frame's calls asked for."""
+        if not self._is_placed:
+            return
+        if self._performance is not None and self._performance.holder is not None:
+            self._follow_holder(self._performance.holder)
         while self._moved:
             NodePath.set_transform(*self._moved.pop())
-        if self._samples != self._posed:
-            self._posed = self._samples
-            self.skeleton.pose(self._samples)
-            self.skeleton.update()
+        self._move_joints()
         for name in sorted(self._part_places, key=lambda name: self._parts[name][0].get_num_nodes()):
             part = self._parts[name][0]
             self._moved.append((part, part.get_transform()))
@@ -98,6 +129,20 @@ class Model:
             distance = math.dist(part.get_net_transform().get_mat().xform_point(centre), self._scenery.view.eye)
             places = min(math.log2(1 + distance) * PLACES_PER_DOUBLING, SEE_THROUGH_PLACES)
             part.set_bin("fixed", LAST_SEE_THROUGH - round(places))
+
+    def _move_joints(self) -> None:
+        performance = self._performance
+        wanted = self._samples or (performance and (performance.layers, performance.gaze, self.node.get_sz()))
+        if wanted == self._posed:
+            return
+        self._posed = wanted
+        if performance is not None and not self._samples:
+            self._puppet.pose(performance.layers, performance.gaze, self.node.get_sz())
+        else:
+            if "_puppet" in vars(self):
+                self._puppet.turn_head(0.0, 0.0)
+            self.skeleton.pose(self._samples)
+        self.skeleton.update()
 
     def _part(self, name: str) -> tuple[NodePath, TransformState]:
         if name not in self._parts:
