@@ -27,6 +27,7 @@ LIBRARY = "python-packages"  # the folder beside the program
 NOT_FOR_GAMES = re.compile(r"(panda3d|libcst|pyperclip|rich|typer|watchfiles)\b")  # Panda3D's own, and the tools'
 UNWANTED_STANDARD = {"antigravity", "ensurepip", "idlelib", "lib2to3", "pydoc_data", "test", "this", "venv"}
 UNWANTED_STANDARD |= {"_msi", "_tkinter", "distutils", "msilib", "site", "tkinter", "turtle", "turtledemo"}
+PANDA_MODULE = re.compile(r"panda3d\.\w+|direct\.(?!dist\b)\w+\.\w+")
 NEWEST_GLIBC = 28  # the minor version that some of our dependencies' Linux wheels need
 FIND_LIBRARY = f"""
 import os
@@ -118,5 +119,9 @@ def _panda_modules(library: Path) -> set[str]:
     """The modules of Panda3D's that our packages import."""
     files = (file for package in OUR_PACKAGES for file in (library / package).glob("**/*.py"))
     nodes = (node for file in files for node in ast.walk(ast.parse(file.read_bytes())))
-    names = {node.module or "" for node in nodes if isinstance(node, ast.ImportFrom)}
-    return {name for name in names if name.startswith(("direct.", "panda3d.")) and not name.startswith("direct.dist")}
+    names = set()
+    for node in nodes:
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+            names |= {found[0] for alias in node.names if (found := PANDA_MODULE.match(prefix + alias.name))}
+    return names

@@ -40,7 +40,7 @@ def test_hoth_is_recorded_checked_and_rendered(run, tmp_path):
     run("record", "hoth", "-o", "hoth.take")
     assert any(each.outcome == "completed" for each in load_take(tmp_path / "hoth.take").runs)
     run("check", "hoth", "--seeds", "0-1")
-    run("render", "hoth.take", "--at", "trip:0.5", *SMALL, "-o", "still.png")
+    run("render", "hoth.take", "--at", "collapse:0.5", *SMALL, "-o", "still.png")
     assert np.array(Image.open(tmp_path / "still.png")).std() > 20
     run("render", "hoth.take", "--from", 3, "--to", 4, "--fps", 5, *SMALL, "-o", "film.mp4")
 
