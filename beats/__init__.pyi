@@ -48,6 +48,10 @@ from .story.cues import cue as cue
 from .story.cues import message as message
 from .story.cues import transmission as transmission
 from .story.cues import when as when
+from .story.dialogue.choices import choose as choose
+from .story.dialogue.choices import go_to as go_to
+from .story.dialogue.choices import option as option
+from .story.dialogue.lines import say as say
 from .story.gltf.animation import GltfAnimation as GltfAnimation
 from .story.lengths import branch as branch
 from .story.lengths import clip as clip

@@ -22,9 +22,15 @@ class Source:
     seconds: float | None = None
     media: Path | None = None
     scene_file: Path | None = None
+    answers: list[str] | None = None  # to the choices, in order
 
     def __post_init__(self) -> None:
-        given = {"--seed": self.seed, "--pilot": self.pilot, "--seconds": self.seconds}
+        given = {
+            "--seed": self.seed,
+            "--pilot": self.pilot,
+            "--seconds": self.seconds,
+            "--answer": self.answers or None,
+        }
         for option, value in given.items():
             if self.is_take and value is not None:
                 raise DirectorError(f"{self.name} is a take, which is not simulated again, so {option} does not apply.")
@@ -41,7 +47,8 @@ class Source:
     def arguments(self) -> list[str]:
         """As a command line gives them."""
         given = {"--seed": self.seed, "--pilot": self.pilot, "--media": self.media, "--scene": self.scene_file}
-        return [self.name, *(str(word) for option in given.items() if option[1] is not None for word in option)]
+        options = [*given.items(), *(("--answer", text) for text in self.answers or ())]
+        return [self.name, *(str(word) for option in options if option[1] is not None for word in option)]
 
     @cached_property
     def is_take(self) -> bool:
@@ -75,7 +82,9 @@ class Source:
     def library(self) -> Library:
         """The scene's sounds and the manifest's clips, fetched and checked."""
         keys = Keys.of(self.scene)
-        library = load_library(self.scene.load("sounds"), self.media, keys=keys, reporter=progress_bar)
+        library = load_library(
+            self.scene.load("sounds"), self.media, keys=keys, story=self.scene.sequences, reporter=progress_bar
+        )
         for key in dict.fromkeys(keys.lines) if library.lines else ():  # a scene with no lines yet is no mistake
             if key not in library.lines:
                 warn(f"{UnknownNameError.among(library.lines, 'line', key)} Nothing is heard for it.")
@@ -95,7 +104,15 @@ class Source:
             return self._saved
         scene, clips = self.scene, self.clips
         with progress_bar(f"Simulating {scene.name}", self.seconds and self.seconds * RATE) as progress:
-            take = record(scene, self.seed or 0, pilot=self.pilot, seconds=self.seconds, clips=clips, progress=progress)
+            take = record(
+                scene,
+                self.seed or 0,
+                pilot=self.pilot,
+                seconds=self.seconds,
+                clips=clips,
+                answers=self.answers,
+                progress=progress,
+            )
         if self.seconds is None and (reason := why_none_completed(take)):
             warn(reason)
         return take

@@ -1,9 +1,10 @@
 from .clips.library import Keys as Keys
 from .clips.library import Library as Library
 from .clips.library import load_library as load_library
-from .dialogue.radio import OnAir as OnAir
+from .clips.template import manifest_template as manifest_template
 from .dialogue.radio import Radio as Radio
-from .dialogue.radio import Transmission as Transmission
+from .dialogue.transmission import OnAir as OnAir
+from .dialogue.transmission import Transmission as Transmission
 from .encode.mp4 import write_mp4 as write_mp4
 from .encode.wav import write_wav as write_wav
 from .errors import MediaError as MediaError

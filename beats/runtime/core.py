@@ -24,7 +24,7 @@ from beats.runtime.roster import Roster
 from beats.runtime.run import Run
 from beats.runtime.state import Clock, Progress
 from beats.story.characters.table import Characters
-from beats.story.sequence import Sequence
+from beats.story.sequence import Sequence, require_no_exits
 from beats.story.types import Cast
 
 if TYPE_CHECKING:
@@ -89,6 +89,7 @@ class Core(Owner):
     def start(self, sequence: Sequence, cast: Cast | None, started: list[Run]) -> None:
         if not isinstance(sequence, Sequence) or sequence.start_if is not None:
             self.roster.add(sequence)
+        require_no_exits(sequence)
         self.log.learn([name for each in sequence.walk() for name in each.cue_names], keep=False)
         given, (cast, draft) = cast, self.cast_of(sequence) if cast is None else (cast, None)
         cast = checked_cast(cast)

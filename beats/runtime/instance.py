@@ -98,6 +98,11 @@ class Instance(Owner):
         condition = playhead.option(event.transition.dest).condition
         return (condition is None or bool(self._ask(condition))) and playhead.is_live
 
+    def is_going_there(self, event: Any) -> bool:
+        """A jump to a beat of an outer sequence completes this run first."""
+        to = self.playhead.progress.going_to
+        return to is not None and event.transition.dest == (to if to in self.sequence else DONE)
+
     def repeats(self, event: Any) -> bool:
         return self._plans_to_start_again(self.sequence.repeat_after)
 

@@ -13,7 +13,7 @@ from beats.story.beat import ABORTED, COOLING_DOWN, DONE, IDLE
 from beats.story.lengths import Nested
 from beats.story.sequence import Sequence
 
-Shape = tuple[tuple[str, int], ...]  # each beat's name, and how many options it has
+Shape = tuple[tuple[str, int, tuple[str, ...]], ...]  # each beat's name, count of options, and states it may jump to
 OPTION = "/"  # the state `choice/0` is the first option of the beat `choice`
 
 
@@ -27,9 +27,10 @@ def transitions_of(shape: Shape) -> list[dict[str, Any]]:
         return {"trigger": trigger, "source": source, "dest": dest, "conditions": list(guards)}
 
     arrows = [arrow("start", IDLE, shape[0][0], "is_wanted", "claims_are_free")]
-    for (beat, options), (following, _) in pairwise([*shape, (DONE, 0)]):
+    for (beat, options, jumps), (following, _, _) in pairwise([*shape, (DONE, 0, ())]):
         inside = _option_states(beat, options)
         arrows += [arrow("choose", beat, option, "option_holds") for option in inside]
+        arrows += [arrow("complete", state, to, "is_going_there") for state in (beat, *inside) for to in jumps]
         arrows += [arrow("complete", state, following) for state in (beat, *inside)]
         arrows += [arrow("abort", state, ABORTED) for state in (beat, *inside)]
     return [
@@ -51,7 +52,14 @@ def mermaid(sequence: Sequence) -> str:
 
 
 def _shape(sequence: Sequence) -> Shape:
-    return tuple((b.name, len(b.length.options) if isinstance(b.length, Nested) else 0) for b in sequence.beats)
+    return tuple(
+        (
+            beat.name,
+            len(beat.length.options) if isinstance(beat.length, Nested) else 0,
+            tuple(dict.fromkeys(to if to in sequence else DONE for to in sequence.jumps[beat.name])),
+        )
+        for beat in sequence.beats
+    )
 
 
 def _option_states(beat: str, options: int) -> list[str]:
@@ -62,8 +70,8 @@ def _option_states(beat: str, options: int) -> list[str]:
 def _machine(shape: Shape) -> Machine:
     states = [
         State(IDLE, on_enter="enter_idle"),
-        *(State(beat, on_enter="enter_beat") for beat, _ in shape),
-        *(State(option, on_enter="enter_option") for beat in shape for option in _option_states(*beat)),
+        *(State(beat, on_enter="enter_beat") for beat, _, _ in shape),
+        *(State(option, on_enter="enter_option") for beat, count, _ in shape for option in _option_states(beat, count)),
         State(DONE, on_enter="enter_end"),
         State(ABORTED, on_enter="enter_end"),
         State(COOLING_DOWN, on_enter="enter_cool_down"),

@@ -7,8 +7,9 @@ from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from beats.clock import RATE, SLACK
+from beats.errors import StoryError
 from beats.records import Cue, Outcome, plain
-from beats.runtime import beat_clock
+from beats.runtime import beat_clock, conversation
 from beats.runtime.agenda import Owner, step
 from beats.runtime.casting import checked_cast
 from beats.runtime.lifecycle import OPTION
@@ -17,11 +18,13 @@ from beats.runtime.run import Run
 from beats.runtime.state import Progress
 from beats.story.characters.put_back import settle_notes
 from beats.story.cues import CuePlan
+from beats.story.dialogue.choices import Choice, GoTo
 from beats.story.lengths import Gate, Nested, Option
 
 if TYPE_CHECKING:
     from beats.runtime.instance import Instance
 
+MOST_JUMPS = 1000  # of one run in one tick
 ALMOST_ONE = math.nextafter(1.0, 0.0)
 
 
@@ -32,6 +35,7 @@ class Playhead(Owner):
         self.beat = self.sequence.beats[progress.beat]
         self.is_live = progress.id >= 0 and progress.outcome == "running"
         self.child: Playhead | None = None  # of the run that is going inside this beat
+        self._jumps = (-1, 0)  # a tick, and how many jumps the run has made in it
         self.run: Run = Run(self)
         self.performance = Performance(self)
 
@@ -80,7 +84,8 @@ class Playhead(Owner):
         progress.elapsed = overshoot if overshoot > SLACK and leaving.viewer_time == self.beat.viewer_time else 0.0
         progress.beat, progress.u, progress.span = index, 0.0, math.inf
         progress.at_least, progress.at_most, progress.timed_out = 0.0, None, False
-        progress.inner_outcome = progress.shown = None
+        progress.is_skipping &= progress.going_to is None or index > self.sequence.index(leaving.name)  # or it loops
+        progress.inner_outcome = progress.shown = progress.going_to = None
         progress.next_by_u = progress.next_by_seconds = 0
         progress.fired, progress.act_memory = set(), {}
         self.performance = Performance(self)
@@ -99,9 +104,10 @@ class Playhead(Owner):
 
     def finish(self, outcome: Outcome) -> None:
         progress, self.is_live = self.progress, False
-        progress.outcome = outcome
+        progress.outcome, progress.offered = outcome, []
         if parent := self.parent:
             parent.child, parent.progress.inner_outcome, parent.progress.carry = None, outcome, progress.carry
+            parent.progress.going_to = progress.going_to
         del self.core.playheads[progress.id]
         self.core.log.states.pop(progress.id, None)
         if self.core.memo:
@@ -136,10 +142,22 @@ class Playhead(Owner):
     @step
     def set_length(self, _: None) -> None:
         length: Any = self.beat.length
-        if isinstance(length, Nested):
+        if isinstance(self.beat, GoTo):
+            self._plan_jump(self.beat)
+        if isinstance(length, Choice):
+            conversation.offer(self, length)
+        elif isinstance(length, Nested):
             self.instance.trigger("choose")
         elif not isinstance(length, Gate):
             beat_clock.resolve_duration(self, length)
+
+    def _plan_jump(self, beat: GoTo) -> None:
+        if beat.when is None or self.ask(beat.when):
+            self.progress.going_to = beat.goes_to
+            outermost, tick = self.core.playheads[self.family()[-1]], self.core.clock.tick
+            outermost._jumps = tick, outermost._jumps[1] + 1 if outermost._jumps[0] == tick else 1
+            if outermost._jumps[1] > MOST_JUMPS:
+                raise StoryError(f"go_to({beat.goes_to!r}) makes a loop in which no time passes ({beat.source}).")
 
     @step
     def start_inner(self, _: None) -> None:
@@ -174,6 +192,8 @@ class Playhead(Owner):
     def play(self, after_inner: bool | None) -> None:
         """Set `u`, then act and fire what is due."""
         progress, agenda, sheet = self.progress, self.core.agenda, self.beat.cues
+        if progress.is_choosing and conversation.move_on(self, (Playhead.play, self, None)):
+            return
         if self.child and not after_inner:
             agenda.push(
                 (Playhead.tick, self.child, None), (Playhead.skip_inner, self, None), (Playhead.play, self, True)
@@ -231,7 +251,7 @@ class Playhead(Owner):
         if isinstance(length, Nested):
             if progress.inner_outcome == "aborted":
                 self.abort(f"{self.option(self.instance.state).sequence.name} was aborted")
-            return progress.inner_outcome in (None, "completed")
+            return progress.inner_outcome in (None, "completed") and not progress.is_choosing
         return progress.is_skipping or progress.elapsed + SLACK >= progress.span
 
     # Firing cues. Each is ticked off before the game hears of it, so none fires twice.

@@ -11,7 +11,7 @@ from beats.errors import UnknownNameError, authoring_error
 from beats.runtime.instance import Instance
 from beats.runtime.state import Standing
 from beats.story.beat import COOLING_DOWN, IDLE
-from beats.story.sequence import Sequence
+from beats.story.sequence import Sequence, require_no_exits
 from beats.story.types import Cast
 
 if TYPE_CHECKING:
@@ -50,6 +50,7 @@ class Roster:
             return
         if known is not None:
             raise authoring_error(f"Two sequences are named {sequence.name!r}.", f'Sequence("{sequence.name}_2", ...)')
+        require_no_exits(sequence)
         self._core.casting.check_early(sequence)
         self._core.log.learn([name for each in sequence.walk() for name in each.cue_names], keep=True)
         self.added[sequence.name] = self.named[sequence.name] = sequence

@@ -103,6 +103,12 @@ class Run(Generic[W]):
         return self._progress.memo
 
     @property
+    def answers(self) -> Mapping[str, str]:
+        """The latest answer to each choice of this run and of the runs that it is nested in, by the choice's name."""
+        outer = parent.answers if (parent := self.parent) else {}
+        return {**outer, **{choice: given[-1] for choice, given in self._progress.answers.items()}}
+
+    @property
     def outcome(self) -> Outcome:
         return self._progress.outcome
 

@@ -11,7 +11,9 @@ from typing import Any, Generic
 from beats.clock import RATE
 from beats.errors import StoryError
 from beats.records import Clip, plain
+from beats.runtime import conversation
 from beats.runtime.claims import Claims
+from beats.runtime.conversation import OpenChoice
 from beats.runtime.core import Core
 from beats.runtime.cue_log import Listener, RecentLog
 from beats.runtime.run import Run
@@ -206,6 +208,28 @@ class Sequencer(Generic[W]):
             elif is_held and self.tick - offer.tick >= SKIP_HOLD * RATE:
                 run.skip()
                 run.emit(SKIP_OFFER, held=False)  # If a gate stopped the skip, the hold starts again.
+
+    @property
+    def choice(self) -> OpenChoice | None:
+        """The choice that is waiting for the player. If there are several, it is the newest."""
+        return conversation.open_choice(self._core)
+
+    @property
+    def is_speaking(self) -> bool:
+        """Whether a `say` beat is playing."""
+        return conversation.speaking(self._core) is not None
+
+    def answer(self, option: str | int) -> None:
+        """Answer `choice` with an option's text or index. What follows from it begins on the next tick."""
+        self._core.do(conversation.answer, self._core, option)
+
+    def point_at(self, option: str | int) -> None:
+        """Move the highlight of the choice's menu."""
+        self._core.do(conversation.point_at, self._core, option)
+
+    def next_line(self) -> None:
+        """End the line that is being said, if there is one, on the next tick."""
+        conversation.end_line(self._core)
 
     def advance(self, dt: float, *, smooth: bool = False) -> None:
         """Let `dt` seconds of the viewer's time pass, which may be no tick or many.

@@ -20,6 +20,8 @@ class Progress:
     carry: float = 0.0  # ticks that rounding has so far left out, which the next beat gets
     stepped_at: int = -1  # tick
     is_skipping: bool = False
+    answers: dict[str, list[str]] = field(default_factory=dict)  # those given to each choice, the latest last
+    going_to: str | None = None  # the beat that a `go_to` has named
 
     # The rest is about the present beat.
     beat: int = 0
@@ -30,6 +32,9 @@ class Progress:
     at_most: float | None = None  # s
     timed_out: bool = False
     inner_outcome: Outcome | None = None  # of the run nested in it, once that has started
+    is_choosing: bool = False  # from the offer of a choice until its branch is picked
+    offered: list[str] = field(default_factory=list)  # the answers on offer, until one is given
+    pointed: int = 0  # the one that is highlighted
     next_by_u: int = 0
     next_by_seconds: int = 0
     fired: set[int] = field(default_factory=set)  # indexes the beat's cues

@@ -9,6 +9,7 @@ from beats.errors import UnknownNameError
 
 Pair = tuple[float, float]
 STANDARD_CONTROLS = ("stick", "look", "fire", "brake", "boost", "skip", "bias", "shake")
+DIALOGUE_CONTROLS = ("next_line", "point", "answer")  # a scene has these if it has a `say` or a `choose`
 
 
 class Controls:
@@ -58,7 +59,7 @@ class Controls:
         for name, value in vars(self).items():
             if name not in values:
                 raise UnknownNameError(_unknown(values, name))
-            values[name] = value if name in ("stick", "look") else bool(value)
+            values[name] = value if name in ("stick", "look", "point", "answer") else bool(value)
         object.__setattr__(completed, "_is_complete", True)
         return completed
 

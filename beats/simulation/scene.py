@@ -4,14 +4,16 @@ import pkgutil
 import sys
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Generic, Literal
 
 from beats.errors import SceneError, UnknownNameError, require_parameters
 from beats.records import Clip
 from beats.runtime.sequencer import Sequencer
 from beats.simulation.actions import Action, declared_actions
-from beats.simulation.controls import STANDARD_CONTROLS, Controls
+from beats.simulation.controls import DIALOGUE_CONTROLS, STANDARD_CONTROLS, Controls
 from beats.simulation.presentation import Briefing, Inset, InstantReplay
+from beats.story.dialogue.choices import has_dialogue
 from beats.story.sequence import Sequence
 from beats.story.types import W
 from beats.takes.blending import Blend
@@ -103,7 +105,12 @@ class Scene(Generic[W]):
     @property
     def own_actions(self) -> list[str]:
         """The names of the actions that this scene adds to the standard controls."""
-        return [name for name in self.bound_actions if name not in STANDARD_CONTROLS]
+        declared = [name for name in self.bound_actions if name not in STANDARD_CONTROLS]
+        return list(dict.fromkeys([*declared, *DIALOGUE_CONTROLS * self.has_dialogue]))
+
+    @cached_property
+    def has_dialogue(self) -> bool:
+        return any(map(has_dialogue, self.sequences))
 
     def pilot(self, name: str) -> Pilot:
         if name not in self.pilots:

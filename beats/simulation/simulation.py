@@ -17,6 +17,7 @@ from beats.runtime.saving.capture import take_snapshot
 from beats.runtime.saving.restore import restore_snapshot
 from beats.runtime.saving.snapshot import Snapshot
 from beats.runtime.sequencer import Sequencer
+from beats.simulation.answering import Answers, AnswerSheet, numbered, obey
 from beats.simulation.camera import Camera, camera_for
 from beats.simulation.controls import STANDARD_CONTROLS, Controls, control_channel
 from beats.simulation.lookup import find_scene
@@ -44,6 +45,7 @@ class SimulationSnapshot:
     sequencer: Snapshot
     ledger: Ledger
     channels: Mapping[str, Array]
+    answers: AnswerSheet
 
 
 class Simulation:
@@ -60,6 +62,7 @@ class Simulation:
         *,
         pilot: str | None = None,
         clips: Mapping[str, Clip] | None = None,
+        answers: Answers | None = None,
     ) -> None:
         self.scene = find_scene(scene)
         if not 0 <= (seed := whole_seed(seed)) <= LARGEST_SEED:
@@ -67,6 +70,7 @@ class Simulation:
         self._pilot_name = pilot or self.scene.default_pilot
         self._pilot = copy.deepcopy(self.scene.pilot(self._pilot_name))
         self._camera = camera_for(self.scene)
+        self._answers = AnswerSheet(answers, self.scene.sequences)
         self._wire(self.scene.world(seed), seed, {**self.scene.clips, **(clips or {})})
         log = Log(self.scene.name, seed, pilot=self._pilot_name, clips=self.sequencer.clips)
         log.constants, log.cue_names = plain(self.scene.constants(self.world)), list(self.scene.cues)
@@ -87,6 +91,7 @@ class Simulation:
         resumed.scene, resumed._pilot_name = find_scene(scene), snapshot.pilot_name
         copied: dict[int, Any] = {}
         world, resumed._pilot, controls, resumed._camera = copy.deepcopy(snapshot.live, copied)
+        resumed._answers = copy.deepcopy(snapshot.answers)
         resumed._wire(world, log.seed, log.clips)
         resumed._controls = controls.complete(resumed._own_actions)
         restore_snapshot(resumed.sequencer._core, snapshot.sequencer, copied)
@@ -101,7 +106,10 @@ class Simulation:
         """Play one tick with `controls`, or with the autopilot's."""
         if self.tick + 1 >= LONGEST_TAKE * RATE:
             raise DirectorError(f"A take holds at most {LONGEST_TAKE // 3600} hours.")
-        self._controls = (self.autopilot() if controls is None else controls).complete(self._own_actions)
+        given = self.autopilot() if controls is None else controls
+        if self.scene.has_dialogue:
+            given = numbered(given, self.sequencer.choice)
+        self._controls = given.complete(self._own_actions)
         if controls is not None:
             self.take.log.pilot = None
         self.sequencer.step(self._step_world)
@@ -111,6 +119,8 @@ class Simulation:
         controls = self._pilot(self.world, self.sequencer)
         if not isinstance(controls, Controls):
             raise SceneError(f"Pilot {self._pilot_name!r} returned {controls!r}.\n  Write: return Controls(fire=True)")
+        if self.scene.has_dialogue and (choice := self.sequencer.choice) is not None:
+            return self._answers.fill_in(controls, choice)
         return controls
 
     def run_for(self, seconds: float, progress: TickCallback | None = None) -> Take:
@@ -142,7 +152,9 @@ class Simulation:
         copied: dict[int, Any] = {}  # shared, so that a run's memo still points into the copied world
         live = copy.deepcopy((self.world, self._pilot, self._controls, self._camera), copied)
         state = take_snapshot(self.sequencer._core, copied)
-        return SimulationSnapshot(self._pilot_name, live, state, self._ledger.copy(), {**self.take.stored})
+        return SimulationSnapshot(
+            self._pilot_name, live, state, self._ledger.copy(), {**self.take.stored}, copy.deepcopy(self._answers)
+        )
 
     def _end_of_story(self) -> int | None:
         """Return the tick of the last first completion, if no sequence is still working toward its first."""
@@ -195,6 +207,8 @@ class Simulation:
 
     def _step_world(self) -> None:
         self.scene.step(self.world, self._controls, self.sequencer)
+        if self.scene.has_dialogue:
+            obey(self._controls, self.sequencer)
         self.sequencer.hold_skip(self._controls.skip)
 
     def _film(self) -> None:
@@ -224,10 +238,11 @@ def record(
     pilot: str | None = None,
     seconds: float | None = None,
     clips: Mapping[str, Clip] | None = None,
+    answers: Answers | None = None,
     progress: TickCallback | None = None,
 ) -> Take:
     """Simulate a scene with no window: for `seconds`, or until just after its story is over."""
-    simulation = Simulation(scene, seed, pilot=pilot, clips=clips)
+    simulation = Simulation(scene, seed, pilot=pilot, clips=clips, answers=answers)
     return simulation.run_to_first_completion(progress) if seconds is None else simulation.run_for(seconds, progress)
 
 

@@ -40,6 +40,9 @@ class Beat(Generic[W]):
     takes `blend` seconds to get there. With `put_back`, what its acts move goes back if the run is aborted.
     """
 
+    is_named = True  # by the author; any other beat gets a number where its name would clash
+    goes_to: str | None = None  # the beat that it may jump to
+
     def __init__(
         self,
         name: str,

@@ -22,7 +22,9 @@ SHOT_CUE = "camera_shot"
 ENGINE_CUES = ("subject", "recast", SHOT_CUE)  # fired by the sequencer and the camera rig
 LASTING_CUES = {TRANSMISSION}  # still heard after they fire, so they carry over a restore or a pause
 MUSIC, FADE, TITLE, LETTERBOX, SKIP_OFFER = "music", "screen_fade", "screen_title", "screen_letterbox", "screen_skip"
-STATE_CUES = {MUSIC, FADE, TITLE, LETTERBOX, SKIP_OFFER}  # a run's latest of each is in force until the run ends
+LINE_CUE, CHOICE_CUE, CHOSEN_CUE, MENU_CUE = "dialogue_line", "choice_offered", "choice_made", "screen_menu"
+# A run's latest of each of these is in force until the run ends.
+STATE_CUES = {MUSIC, FADE, TITLE, LETTERBOX, SKIP_OFFER, LINE_CUE, MENU_CUE}
 _CUES_FORM = 'cues={0.5: "horn", after(0.6): "creak", when(is_close): cue("shout", who="guard")}'
 
 

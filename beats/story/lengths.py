@@ -23,6 +23,7 @@ forever = math.inf
 @dataclass(frozen=True)
 class Length(Generic[W]):
     kind: ClassVar[Kind]
+    cue_names: ClassVar[tuple[str, ...]] = ()  # those that it fires by itself
     source: Source = field(default_factory=Source.here, init=False, repr=False, compare=False)
 
 

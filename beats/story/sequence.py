@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from copy import copy
 from functools import cached_property
 from typing import TYPE_CHECKING, Generic
 
@@ -54,7 +55,7 @@ class Sequence(Generic[W]):
         skippable: bool = False,
     ) -> None:
         require_name(name, "sequence", _FORM)
-        _require_beats(name, beats)
+        beats = _checked_beats(name, beats)
         require_optional_functions(start_if=start_if, abort_if=abort_if)
         for option, wait in (("retry_after", retry_after), ("repeat_after", repeat_after)):
             if wait is not None and not callable(wait):
@@ -111,7 +112,8 @@ class Sequence(Generic[W]):
 
     @cached_property
     def cue_names(self) -> list[str]:
-        return list(dict.fromkeys(plan.name for plan in self.cue_plans))
+        automatic = (name for beat in self.beats for name in beat.length.cue_names)
+        return list(dict.fromkeys([*(plan.name for plan in self.cue_plans), *automatic]))
 
     @property
     def cue_plans(self) -> list[CuePlan[W]]:
@@ -131,6 +133,24 @@ class Sequence(Generic[W]):
         return names | {name: act.source for act in acts for name in act.actor_names}
 
     @cached_property
+    def jumps(self) -> dict[str, tuple[str, ...]]:
+        """For each beat, the beats that a `go_to` in it or inside it may jump to."""
+        found = {}
+        for beat in self.beats:
+            options = beat.length.options if isinstance(beat.length, Nested) else ()
+            targets = [beat.goes_to, *(name for option in options for name in option.sequence.exits)]
+            found[beat.name] = tuple(dict.fromkeys(filter(None, targets)))
+        return found
+
+    @cached_property
+    def exits(self) -> list[str]:
+        """The beats that it jumps to and does not have, which a sequence around it must have."""
+        return [name for targets in self.jumps.values() for name in targets if name not in self]
+
+    def __contains__(self, beat: object) -> bool:
+        return beat in self._places
+
+    @cached_property
     def _descendants(self) -> list[Sequence[W]]:
         return list(dict.fromkeys(each for inner in self.inner() for each in inner.walk()))
 
@@ -138,12 +158,30 @@ class Sequence(Generic[W]):
         return f"<Sequence {self.name}: {', '.join(beat.name for beat in self.beats)}>"
 
 
-def _require_beats(name: str, beats: tuple[Beat, ...]) -> None:
+def require_no_exits(sequence: Sequence) -> None:
+    """Refuse a `go_to` that leads nowhere, in a sequence that is to play by itself."""
+    for name in sequence.exits:
+        raise UnknownNameError.among((beat.name for beat in sequence.beats), "beat that go_to() can reach", name)
+
+
+def _checked_beats(name: str, beats: tuple[Beat, ...]) -> tuple[Beat, ...]:
     if not beats or not all(isinstance(beat, Beat) for beat in beats):
         raise authoring_error(f"Sequence {name!r} needs one or more beats, each as its own argument.", _FORM)
-    for repeated, count in Counter(beat.name for beat in beats).items():
+    written = Counter(beat.name for beat in beats if beat.is_named)
+    for repeated, count in written.items():
         if count > 1:
             raise authoring_error(
                 f"Sequence {name!r} has {count} beats named {repeated!r}.",
                 f'Beat("{repeated}_1", ...), Beat("{repeated}_2", ...)',
             )
+    return tuple(beat if beat.is_named else _with_a_free_name(beat, written) for beat in beats)
+
+
+def _with_a_free_name(beat: Beat, used: Counter[str]) -> Beat:
+    name = beat.name
+    while used[beat.name]:
+        used[name] += 1
+        beat = copy(beat)
+        beat.name = f"{name}_{used[name]}"
+    used[beat.name] = 1
+    return beat

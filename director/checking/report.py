@@ -40,6 +40,7 @@ class Report:
     def __init__(self, criteria: Criteria, results: Iterable[Result]) -> None:
         ordered = sorted(results, key=lambda result: (result.trial.seed, result.trial.pilot or ""))
         self.takes, self.runs = len(ordered), sum(result.runs for result in ordered)
+        self.unreached: list[str] = []  # the beats that no take played
         self.rare_paths = Counter(dict.fromkeys(criteria.rare_paths, 0))
         findings: dict[str, Finding] = {}
         samples: dict[str, list[float]] = {each.name: [] for each in criteria if each.statistic}
@@ -72,6 +73,7 @@ class Report:
             "takes": self.takes,
             "runs": self.runs,
             "rare_paths": dict(self.rare_paths),
+            "unreached": self.unreached,
             "criteria": [
                 {
                     "name": finding.name,
@@ -100,6 +102,8 @@ class Report:
                 yield finding.failures[0][1].message
                 if finding.command:
                     yield f"Open it there with: {finding.command}"
+        if self.unreached:
+            yield f"\nNever reached: {', '.join(self.unreached)}"
         if self.rare_paths:
             yield "\nRare paths: " + ", ".join(f"{name} {count}" for name, count in self.rare_paths.items())
         counts = Counter(finding.status for finding in self.findings)
@@ -110,7 +114,8 @@ class Report:
 
 
 def _trial_as_json(trial: Trial | None) -> dict[str, Any]:
-    return {"seed": trial and trial.seed, "pilot": trial and trial.pilot}
+    answers = {"answers": trial.answers} if trial and trial.answers else {}
+    return {"seed": trial and trial.seed, "pilot": trial and trial.pilot, **answers}
 
 
 def _measurement_as_json(found: Measurement, trial: Trial | None) -> dict[str, Any]:

@@ -5,7 +5,7 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
@@ -13,6 +13,7 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from beats import Clip, Criteria, DirectorError, Scene, SceneError, Simulation, Take, Verdict, find_scene, judge
+from beats.simulation.answering import Decision, decisions
 from beats.testing.criteria import count_rare_paths
 from beats.tracebacks import describe_failure, explain
 from director.checking.finishing import Ending
@@ -30,9 +31,10 @@ class Trial:
     pilot: str | None
     seconds: float | None
     clips: Mapping[str, Clip] = field(default_factory=dict)
+    answers: tuple[str, ...] = ()  # to its first choices
 
     def __str__(self) -> str:
-        return f"seed {self.seed}" + (f", {self.pilot}" if self.pilot else "")
+        return ", ".join([f"seed {self.seed}", *filter(None, [self.pilot]), *map(repr, self.answers)])
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,8 @@ class Result:
     rare_paths: Mapping[str, int]
     runs: int
     ending: Ending | None = None  # None if the scene raised, or if its pilot need not finish
+    decisions: Sequence[Decision] = ()
+    reached: frozenset[str] = frozenset()  # beats, as `sequence.beat`
 
 
 def plan_trials(
@@ -64,7 +68,9 @@ def criteria_of(scene: Scene) -> Criteria:
 
 def simulate(trial: Trial) -> tuple[Take, Verdict]:
     """The take, as far as it got, and whether the scene raised."""
-    simulation = Simulation(_scene(trial.scene), trial.seed, pilot=trial.pilot, clips=trial.clips)
+    simulation = Simulation(
+        _scene(trial.scene), trial.seed, pilot=trial.pilot, clips=trial.clips, answers=trial.answers
+    )
     try:
         simulation.run_for(trial.seconds) if trial.seconds else simulation.run_to_first_completion()
     except Exception as error:
@@ -75,7 +81,7 @@ def simulate(trial: Trial) -> tuple[Take, Verdict]:
 def examine(trial: Trial, take: Take, scene: Scene, *known: Verdict) -> Result:
     criteria = criteria_of(scene)
     verdicts, ending = [*known, *judge(criteria, take)], Ending.of(take, criteria, scene.default_pilot)
-    return Result(trial, verdicts, count_rare_paths(criteria, take), len(take.runs), ending)
+    return Result(trial, verdicts, count_rare_paths(criteria, take), len(take.runs), ending, *_path_of(take))
 
 
 def sweep(trials: list[Trial]) -> Iterator[Result]:
@@ -137,11 +143,15 @@ def _scene(name: str) -> Scene:
     return find_scene(name)
 
 
+def _path_of(take: Take) -> tuple[list[Decision], frozenset[str]]:
+    return decisions(take), frozenset(f"{run.sequence}.{span.name}" for run in take.runs for span in run.beats)
+
+
 def _try(trial: Trial) -> Result:
     try:
         take, verdict = simulate(trial)
         if verdict.status == "failed":
-            return Result(trial, [verdict], {}, len(take.runs))
+            return Result(trial, [verdict], {}, len(take.runs), None, *_path_of(take))
         return examine(trial, take, _scene(trial.scene), verdict)
     except Exception as error:
         if message := explain(error):  # now, since the frames do not survive the trip between processes

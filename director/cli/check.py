@@ -22,6 +22,9 @@ def check(
     ] = None,
     pilot: Annotated[str | None, Option(help="An autopilot, several with commas, or all.", metavar="P")] = None,
     as_json: Annotated[bool, Option("--json", help="Print the report as JSON.")] = False,
+    branches: Annotated[
+        bool, Option("--branches", help="Try every answer to every choice, and fail if a beat is never reached.")
+    ] = False,
     seed: Seed = None,
     seconds: Seconds = None,
     media: Media = None,
@@ -37,7 +40,9 @@ def check(
     opened = Source(source, seed, pilot, seconds, media, scene)
     if seeds is not None and (opened.is_take or seed is not None):
         raise DirectorError("--seeds does not go with a take or with --seed.")
-    report = _check_take(opened) if opened.is_take else _check_scene(opened, seeds)
+    if branches and opened.is_take:
+        raise DirectorError("--branches needs a scene, since a take has only the answers that were given.")
+    report = _check_take(opened) if opened.is_take else _check_scene(opened, seeds, branches)
     say(json.dumps(report.as_json(), indent=1) if as_json else "\n".join(report.lines()))
     raise Exit(0 if report.has_passed else 1)
 
@@ -57,9 +62,10 @@ def _check_take(source: "Source") -> "Report":
     return report
 
 
-def _check_scene(source: "Source", seeds: str | None) -> "Report":
+def _check_scene(source: "Source", seeds: str | None, branches: bool) -> "Report":
     from beats.simulation.seeds import parse_seeds
     from beats.simulation.simulation import require_length
+    from director.checking.branches import coverage, sweep_branches, unreached
     from director.checking.evidence import keep_failed_takes
     from director.checking.report import Report
     from director.checking.sweep import criteria_of, plan_trials, sweep
@@ -73,10 +79,13 @@ def _check_scene(source: "Source", seeds: str | None) -> "Report":
         require_length(source.seconds)
     chosen = parse_seeds(seeds or DEFAULT_SEEDS) if source.seed is None else [source.seed]
     trials, results = plan_trials(source.name, chosen, pilots, source.seconds, source.clips), []
-    with progress_bar(f"Checking {scene.name}", len(trials)) as progress:
-        for result in sweep(trials):
+    with progress_bar(f"Checking {scene.name}", None if branches else len(trials)) as progress:
+        for result in (sweep_branches if branches else sweep)(trials):
             results.append(result)
             progress(len(results))
     report = Report(criteria, results)
     keep_failed_takes(report)
+    report.unreached = unreached(scene, results)
+    if branches:
+        report.findings.append(coverage(report.unreached))
     return report

@@ -17,16 +17,29 @@ def media(
         str, Option("--scene", help="The scene whose keys it names: a name or a Python file.", metavar="SCENE")
     ] = DEFAULT_SCENE,
     refresh: Annotated[bool, Option("--refresh", help="Download links again, even if they are cached.")] = False,
+    template: Annotated[
+        Path | None, Option(help="Write a new manifest of every line and answer, to translate.", metavar="FILE")
+    ] = None,
 ) -> None:
     """Fetch and check a manifest's clips."""
-    from beats import find_scene
+    from beats import DirectorError, find_scene
+    from beats.files import atomic_write
     from director.stage.text.library_fonts import fonts_for
     from director.terminal import progress_bar, say
-    from media import Keys, load_library
+    from media import Keys, load_library, manifest_template
 
     found = find_scene(scene)
+    if template is not None:
+        if template.exists():
+            raise DirectorError(f"{template} exists already, and may hold somebody's translation. Choose another name.")
+        with atomic_write(template) as scratch:
+            scratch.write_text(manifest_template(*found.sequences, sounds=found.load("sounds")), "utf-8")
+        say(f"Wrote {template}.")
+        return
     known = Keys.of(found)
-    library = load_library(found.load("sounds"), manifest, keys=known, reporter=progress_bar, refresh=refresh)
+    library = load_library(
+        found.load("sounds"), manifest, keys=known, story=found.sequences, reporter=progress_bar, refresh=refresh
+    )
     fonts_for(library)  # warns of letters that no font has
     keys = list(dict.fromkeys([*library.lines, *library.supplied]))
     for key in keys:

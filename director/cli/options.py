@@ -15,7 +15,10 @@ SourceArgument = Annotated[str, Argument(metavar="[SOURCE]", help="A scene's nam
 Seed = Annotated[int | None, Option(help="The seed to simulate.  [default: 0]", metavar="N")]
 Pilot = Annotated[str | None, Option(help="The autopilot that flies.  [default: the scene's first]", metavar="P")]
 Seconds = Annotated[
-    float | None, Option(help="How long to simulate.  [default: until just after a run completes]", metavar="S")
+    float | None, Option(help="How long to simulate.  [default: until just after the story ends]", metavar="S")
+]
+Answers = Annotated[
+    list[str] | None, Option("--answer", help="The text of the answer to the next choice. Repeat it.", metavar="TEXT")
 ]
 Media = Annotated[Path | None, Option(help="A manifest of clips that replace the placeholders.", metavar="MANIFEST")]
 SceneFile = Annotated[

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Option
 
-from director.cli.options import DEFAULT_SCENE, Media, Pilot, SceneArgument, Seconds, Seed, require_take_path
+from director.cli.options import DEFAULT_SCENE, Answers, Media, Pilot, SceneArgument, Seconds, Seed, require_take_path
 
 
 def record(
@@ -14,6 +14,7 @@ def record(
     seed: Seed = None,
     pilot: Pilot = None,
     seconds: Seconds = None,
+    answers: Answers = None,
     media: Media = None,
 ) -> None:
     """Simulate a scene with no window, and save its take."""
@@ -24,6 +25,6 @@ def record(
 
     require_take_path(output)
     with protecting_inputs(output.suffix):
-        take = Source(scene, seed, pilot, seconds, media).take
+        take = Source(scene, seed, pilot, seconds, media, answers=answers).take
         save_take(take, output)
     say(f"Wrote {output}: {take.scene}, seed {take.seed}, {take.seconds:.1f} s.")

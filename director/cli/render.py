@@ -5,7 +5,17 @@ from typing import Annotated
 
 from typer import Option
 
-from director.cli.options import DEFAULT_SCENE, Media, Pilot, RunIndex, SceneFile, Seconds, Seed, SourceArgument
+from director.cli.options import (
+    DEFAULT_SCENE,
+    Answers,
+    Media,
+    Pilot,
+    RunIndex,
+    SceneFile,
+    Seconds,
+    Seed,
+    SourceArgument,
+)
 
 
 def render(
@@ -32,6 +42,7 @@ def render(
     seed: Seed = None,
     pilot: Pilot = None,
     seconds: Seconds = None,
+    answers: Answers = None,
     media: Media = None,
     scene: SceneFile = None,
 ) -> None:
@@ -57,7 +68,7 @@ def render(
         is_sheet=sheet,
         has_hud=hud,
     )
-    given = Source(source, seed, pilot, seconds, media, scene)
+    given = Source(source, seed, pilot, seconds, media, scene, answers)
     with protecting_inputs(output.suffix):
         loaded = given.scene, given.take, given.library
         with progress_bar(f"Writing {output}", 1.0) as progress:

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Option
 
-from director.cli.options import DEFAULT_SCENE, Media, Pilot, SceneFile, Seconds, Seed, SourceArgument
+from director.cli.options import DEFAULT_SCENE, Answers, Media, Pilot, SceneFile, Seconds, Seed, SourceArgument
 
 
 def show(
@@ -13,6 +13,7 @@ def show(
     seed: Seed = None,
     pilot: Pilot = None,
     seconds: Seconds = None,
+    answers: Answers = None,
     media: Media = None,
     scene: SceneFile = None,
 ) -> None:
@@ -22,5 +23,5 @@ def show(
     from director.source import Source
     from director.terminal import say
 
-    take = Source(source, seed, pilot, seconds, media, scene).take
+    take = Source(source, seed, pilot, seconds, media, scene, answers).take
     say(log_as_json(take) if as_json else describe(take))

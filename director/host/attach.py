@@ -12,6 +12,7 @@ from beats import RollingRecording, Sequence, Sequencer, Take, start_recording, 
 from beats.errors import authoring_error
 from director.camera.rig.rig import CameraRig
 from director.camera.rig.setups import actors_of
+from director.host.conversation import ConversationButtons
 from director.host.game_camera import GameCamera
 from director.stage.broadcast import Broadcast
 from media import Library, Sounds, load_library
@@ -36,6 +37,7 @@ def attach(
     shakes: Mapping[str, float] | None = None,
     channels: Callable[[], Mapping[str, Any]] | None = None,
     keep_take: bool = False,
+    dialogue_input: bool = True,
     skip_key: str | None = "enter",
     cues: Collection[str] | None = None,
     seed: int = 0,
@@ -51,7 +53,7 @@ def attach(
     """
     if not hasattr(base, "taskMgr"):
         raise authoring_error(f"attach() takes the game's ShowBase first, once that has started, not {base!r}.", FORM)
-    library = load_library(sounds, manifest=manifest)
+    library = load_library(sounds, manifest=manifest, story=sequences)
     sequencer = Sequencer(
         *sequences,
         world=base if world is None else world,
@@ -64,7 +66,7 @@ def attach(
     camera = GameCamera(base, sequencer, CameraRig(shakes=shakes or {}), walls, hands_on)
     sequencer.characters.ground = camera.walls
     sequencer.characters.prepare()
-    return Cinema(base, sequencer, camera, library, channels, keep_take, skip_key)
+    return Cinema(base, sequencer, camera, library, channels, keep_take, dialogue_input, skip_key)
 
 
 class Cinema:
@@ -78,6 +80,7 @@ class Cinema:
         library: Library,
         channels: Callable[[], Mapping[str, Any]] | None,
         keep_take: bool,
+        dialogue_input: bool,
         skip_key: str | None,
     ) -> None:
         self.sequencer, self.library, self.rig = sequencer, library, camera.rig
@@ -85,6 +88,9 @@ class Cinema:
         self._recorded: list[str] = []  # the actors of the runs that were going at the last tick
         self._recording = (start_recording if keep_take else RollingRecording)(sequencer, self._sample)
         self.broadcast = Broadcast(base, self._recording, library, skip_key=skip_key, sequencer=sequencer)
+        menu = self.broadcast.comms.menu
+        menu.is_enabled = dialogue_input
+        self._buttons = ConversationButtons(base, sequencer, menu) if dialogue_input else None
         self._clock = ClockObject.get_global_clock()
         self._task: AsyncTask | None = base.taskMgr.add(self._play_frame, "director", sort=STORY_SORT)
 
@@ -114,6 +120,8 @@ class Cinema:
                 run.abort("the director was detached")
         finally:
             self.sequencer.characters.hand_back()
+            if self._buttons is not None:
+                self._buttons.close()
             self._camera.close()
             self.broadcast.close()
             if isinstance(self._recording, Take):
@@ -128,6 +136,8 @@ class Cinema:
         self.detach()
 
     def _play_frame(self, task: Task) -> int:
+        if self._buttons is not None:
+            self._buttons.poll()
         self.sequencer.advance(self._clock.dt, smooth=True)
         self._camera.wake_if_needed()
         return task.cont

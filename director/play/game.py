@@ -2,7 +2,9 @@
 
 from beats import RATE, Controls, Moment, Simulation
 from beats.clock import SLACK
-from director.play.input_state import CENTRED, InputState, Pair
+from director.input.devices import CENTRED, Pair
+from director.input.dialogue import DialogueInput
+from director.play.input_state import InputState
 
 LONGEST_FRAME = 0.2  # s; the rest of a stall is dropped, not caught up with
 
@@ -13,6 +15,7 @@ class Game:
     def __init__(self, simulation: Simulation, inputs: InputState, *, on_autopilot: bool = False) -> None:
         self.simulation = simulation
         self.inputs = inputs
+        self.dialogue = DialogueInput(simulation.sequencer)
         self.on_autopilot = on_autopilot
         self._fraction = 0.0  # of the way from the last tick but one to the last
 
@@ -36,12 +39,15 @@ class Game:
         return left + spent_left * unseen, up + spent_up * unseen
 
     def _step(self, inputs: Controls) -> None:
+        said = self.dialogue.take() if self.simulation.scene.has_dialogue else {}
         if not self.on_autopilot:
-            self.simulation.step(inputs)
-        elif inputs.look == CENTRED and inputs.bias and inputs.shake and not inputs.skip:
+            self.simulation.step(inputs.replace(**said) if said else inputs)
+        elif not said and inputs.look == CENTRED and inputs.bias and inputs.shake and not inputs.skip:
             self.simulation.step()  # so that a take which nobody touched still names its pilot
         else:
             # The autopilot has the stick; the view is still the player's.
             flown = self.simulation.autopilot()
             look = flown.look if inputs.look == CENTRED else inputs.look
-            self.simulation.step(flown.replace(look=look, skip=inputs.skip, bias=inputs.bias, shake=inputs.shake))
+            self.simulation.step(
+                flown.replace(look=look, skip=inputs.skip, bias=inputs.bias, shake=inputs.shake, **said)
+            )

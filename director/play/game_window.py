@@ -8,11 +8,11 @@ from enum import Enum, auto
 from direct.showbase.ShowBase import ShowBase
 
 from beats import RATE, Simulation
+from director.input.devices import Keyboard, Mouse, pointer_of, window_of
+from director.input.gamepad import Gamepad
 from director.play.bindings import COMMANDS, ON_BRIEFING, ON_DEBRIEF, WHILE_PAUSED, WHILE_REPLAYING, Bindings
 from director.play.collector import young_collections_only
-from director.play.devices import Keyboard, Mouse, window_of
 from director.play.game import Game
-from director.play.gamepad import Gamepad
 from director.play.input_state import InputState
 from director.play.instant_replay import Highlight, Playback, highlights
 from director.play.notices import Notices
@@ -65,7 +65,7 @@ class GameWindow:
         self.notices = Notices(self.bindings, leave_label)
         self.is_left = False
         self.keyboard, self.mouse, self.gamepad = Keyboard(base), Mouse(window_of(base)), Gamepad(base)
-        self._window = window_of(base)
+        self._base, self._window = base, window_of(base)
         self._had_focus = self._has_focus()
         self._still: object = None  # how the still picture was drawn
         self._prepared: Stage | None = None
@@ -84,6 +84,7 @@ class GameWindow:
         if stage is not self._prepared:
             self._prepare(stage)
         mode = self.mode
+        self._follow_conversation(stage)
         self._read_devices()
         self._advance(seconds if self.mode is mode else 0.0)
         if is_moving := self.mode in (Mode.FLYING, Mode.REPLAYING):
@@ -154,6 +155,15 @@ class GameWindow:
     def _highlights(self) -> list[Highlight]:
         return highlights(self.game.simulation.take.runs, self._scene.instant_replay)
 
+    def _follow_conversation(self, stage: Stage) -> None:
+        """The pointer is free while a menu is open."""
+        is_choosing = self.mode is Mode.FLYING and self.game.simulation.sequencer.choice is not None
+        if self.mouse.is_captured == (self.is_paused or is_choosing):
+            self.mouse.capture(not self.mouse.is_captured)
+        if is_choosing:
+            self.game.dialogue.hover(pointer_of(self._base), stage.option_at)
+            self.game.dialogue.tilt(self.gamepad.steering[1])
+
     def _read_devices(self) -> None:
         had_gamepad = self.gamepad.is_connected
         for button, is_down in (*self.keyboard.events(), *self.gamepad.events()):
@@ -171,6 +181,8 @@ class GameWindow:
 
     def _press(self, button: str) -> None:
         action = self.bindings.held.get(button)
+        if self.mode is Mode.FLYING and self.game.dialogue.press(button) and action != "skip":
+            return
         if self.mode is Mode.DEBRIEF and self._seconds_in_mode < DEBRIEF_GUARD:
             return
         if self.mode is Mode.BRIEFING and action and action.startswith("stick "):  # steering starts the game too

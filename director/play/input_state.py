@@ -3,14 +3,12 @@
 import math
 
 from beats import TICK, Controls
+from director.input.devices import CENTRED, Pair
 from director.play.preferences import Preferences
 
 MOUSE_TURN = 0.12  # degrees a pixel, at sensitivity 1
 STICK_TURN = 160.0  # degrees a second at full deflection, at sensitivity 1
 DEAD_ZONE = 0.15  # of a stick's travel
-
-Pair = tuple[float, float]
-CENTRED: Pair = (0.0, 0.0)
 
 
 class InputState:

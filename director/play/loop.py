@@ -6,7 +6,7 @@ from collections.abc import Callable
 from direct.showbase.ShowBase import ShowBase
 from direct.task.Task import Task
 
-from director.play.devices import window_of
+from director.input.devices import window_of
 
 FRAME_SORT = 10  # after Panda3D has read the input, and before it draws
 RESTING_FRAME = 1 / 60  # s

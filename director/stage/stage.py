@@ -168,6 +168,10 @@ class Stage:
             self._comms.library = self.library
             self._comms.draw(moment, width / height, height)
 
+    def option_at(self, x: float, y: float) -> int | None:
+        """Return the index of the menu's answer under a point, which runs from -1 to 1 across the viewport."""
+        return self._comms.menu.option_at(x, y) if self._comms else None
+
     def _pictures(self) -> list[Picture]:
         return [self._picture, *([self._inset.picture] if self._inset and self._inset.picture else [])]
 

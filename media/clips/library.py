@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
+import warnings
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -13,20 +14,20 @@ from beats.errors import UnknownNameError
 from beats.records import Clip
 from beats.simulation.scene import Scene
 from beats.story.cues import MUSIC, TRANSMISSION
+from beats.story.dialogue.choices import texts_of
+from beats.story.dialogue.lines import reading_time
 from beats.story.lengths import ClipLength
+from beats.story.sequence import Sequence
 from beats.takes.take import Take
 from media.clips.bank import Bank
 from media.clips.decoded import DecodedClip
 from media.clips.fetch import fetch, read_file
-from media.clips.manifest import FONT_SUFFIXES, Entry, pop_font, read_manifest
+from media.clips.manifest import FONT_SUFFIXES, Entry, pop_font, pop_speakers, read_manifest
 from media.clips.pieces import Pieces
 from media.errors import MediaError
 from media.pcm import SAMPLE_RATE
 from media.progress import Reporter, silently
 from media.sounds import Effect, Line, Sounds
-
-READING_SPEED = 15  # characters a second
-SHORTEST_CAPTION = 1.5  # s
 
 
 @dataclass(frozen=True)
@@ -58,11 +59,21 @@ class Library:
         self.supplied = supplied  # what the manifest gave, by key
         self.font = font  # the manifest's, for captions and the HUD
         self.music = Pieces(sounds.music)
+        self.speakers: dict[str, str] = {}  # the manifest's names for actors
         self._footage = dict(supplied)
 
     @cached_property
     def clips(self) -> dict[str, Clip]:
-        return {key: line.clip or self.footage(key).clip for key, line in self.lines.items()}
+        """A line with only a speaker's name has no length of its own, so a `say` beat keeps its reading time."""
+        return {
+            key: line.clip or self.footage(key).clip
+            for key, line in self.lines.items()
+            if line.caption or line.clip or line.file or line.portrait or key in self.supplied
+        }
+
+    def caption(self, key: str, default: str) -> str:
+        """Return the words of a line or an answer, in the manifest's language if it has them."""
+        return (key in self.lines and self.lines[key].caption) or default
 
     @property
     def is_audible(self) -> bool:
@@ -78,7 +89,7 @@ class Library:
         if key not in self._footage:
             line = self.lines[key]
             if line.file is None:
-                seconds = line.clip.seconds if line.clip else max(len(line.caption) / READING_SPEED, SHORTEST_CAPTION)
+                seconds = line.clip.seconds if line.clip else reading_time(line.caption)
                 self._footage[key] = DecodedClip(np.zeros(round(seconds * SAMPLE_RATE), np.float32))
             else:
                 self._footage[key] = read_file(Path(line.file))
@@ -110,12 +121,14 @@ def load_library(
     manifest: str | Path | None = None,
     *,
     keys: Keys | None = None,
+    story: Iterable[Sequence] = (),
     reporter: Reporter = silently,
     refresh: bool = False,
 ) -> Library:
     """Fetch and check a manifest's clips, and put them in place of the placeholders in `sounds`.
 
     A key that neither `sounds` nor `keys` knows is refused. With neither, as in a host game, any key will do.
+    The lines and answers of `story` are placeholders too.
     """
     if not isinstance(sounds, Sounds | None):
         raise MediaError(
@@ -124,9 +137,15 @@ def load_library(
     entries = {} if manifest is None else read_manifest(Path(manifest))
     font = pop_font(entries)
     music = _pop_music(entries, sounds, keys, f"{manifest}")
+    speakers = pop_speakers(entries)
+    written = {key: Line(text) for sequence in story for key, text in texts_of(sequence)}
     if is_open := sounds is None and keys is None:
         keys = Keys(entries, [key for key, entry in entries.items() if entry.caption is None and entry.speaker is None])
     sounds, keys = sounds or Sounds(), keys or Keys((), ())
+    sounds = replace(sounds, lines=written | {**sounds.lines})
+    for key in entries.keys() - sounds.lines.keys() if is_open and written else ():
+        if ": " in key:  # it may belong to a sequence that the game starts later
+            warnings.warn(f"{manifest}: {UnknownNameError.among(written, 'line or answer', key)}", stacklevel=2)
     spoken, cues = [*sounds.lines, *keys.lines], [*(effect.cue for effect in sounds.effects), *keys.cues]
     for key, entry in entries.items():
         if key == "font" and key not in (*spoken, *cues):
@@ -144,6 +163,7 @@ def load_library(
         if key in supplied and key in cues and (is_open or key not in spoken):
             effects = _rebound(effects, key, supplied[key])
     library = Library(replace(sounds, lines=lines, effects=effects), supplied, font)
+    library.speakers = speakers
     library.music.supplied = _fetch_all(music, f"{manifest}", reporter, refresh, as_music=True)
     library.music.add(keys.pieces)
     return library

@@ -13,6 +13,7 @@ from media.errors import MediaError
 
 LARGEST_MANIFEST = 2**20  # bytes
 LONGEST_TEXT = {"clip": 8000, "caption": 300, "speaker": 40}  # characters, of each field
+SPEAKERS = "speakers"
 FONT_SUFFIXES = (".ttf", ".otf", ".ttc", ".otc")
 _FORM = '{ clip = "clips/order.mp4", caption = "Go!", speaker = "Captain" }'
 
@@ -49,6 +50,8 @@ def read_manifest(path: Path) -> dict[str, Entry]:
         raise MediaError("\n  ".join([f"{path} is not valid TOML: {error}.", *hints])) from error
     if isinstance(table.get(MUSIC), dict) and not table[MUSIC].keys() & LONGEST_TEXT.keys():
         table |= {f"{MUSIC}.{piece}": clip for piece, clip in table.pop(MUSIC).items()}
+    if isinstance(table.get(SPEAKERS), dict) and not table[SPEAKERS].keys() & LONGEST_TEXT.keys():
+        table |= {f"{SPEAKERS}.{actor}": {"speaker": name} for actor, name in table.pop(SPEAKERS).items()}
     return {key: _entry(path, key, value) for key, value in table.items()}
 
 
@@ -61,6 +64,12 @@ def pop_font(entries: dict[str, Entry]) -> Path | None:
         raise MediaError(f"The manifest's font is missing: there is no file {file}.")
     del entries["font"]
     return file
+
+
+def pop_speakers(entries: dict[str, Entry]) -> dict[str, str]:
+    """Remove and return the table `[speakers]`, which gives each actor the name that captions show."""
+    keys = [key for key in entries if key.startswith(f"{SPEAKERS}.")]
+    return {key.partition(".")[2]: entries.pop(key).speaker or "" for key in keys}
 
 
 def _entry(manifest: Path, key: str, value: object) -> Entry:

@@ -12,10 +12,12 @@ from beats.clock import RATE
 from beats.takes.take import Take
 from media.clips.bank import RAMP
 from media.clips.library import Library
-from media.dialogue.radio import Radio, Transmission
+from media.dialogue.radio import Radio
+from media.dialogue.transmission import Transmission
 from media.errors import MediaError
 from media.limiter import MEMORY, limit
 from media.mixing.music import MusicTrack
+from media.mixing.voices import add_line, placement
 from media.mixing.world import World
 from media.pcm import PER_TICK, Samples, from_db
 from media.resampling import MARGIN, PHASES, interpolate
@@ -23,7 +25,6 @@ from media.resampling import MARGIN, PHASES, interpolate
 BLOCK = 60  # ticks mixed at once; it bounds memory, and has no effect on the result
 DUCKED, MUSIC_DUCKED = from_db(-12), from_db(-8)  # the world and the music, under a voice
 DUCK_IN, DUCK_OUT = 0.07 * RATE, 0.45 * RATE  # ticks
-CUT_OFF = np.linspace(1, 0, PER_TICK // 2, dtype=np.float32)  # the fade of a line that another cuts in on
 
 
 class Mixer:
@@ -100,16 +101,8 @@ class Mixer:
             by_sample = (depth[:-1, None] + np.diff(depth)[:, None] * RAMP).ravel()
             raw += music * (1 - by_sample * (1 - MUSIC_DUCKED)).astype(np.float32)
         for each in speaking:
-            gain = from_db(each.line.gain)
-            begins, ends = (each.start - start) * PER_TICK, (each.end - start) * PER_TICK
-            if self._voices:
-                speech = each.samples
-                _add(raw, speech[: ends - begins], begins, gain)
-                rest = speech[ends - begins :][: len(CUT_OFF)]
-                _add(raw, rest * CUT_OFF[: len(rest)], ends, gain)
-            if each.line.radio:
-                _add(raw, self._bank.keying_on, begins, gain)
-                _add(raw, self._bank.keying_off, ends, gain)
+            ears = placement(self.take, each.actor, self.listener, start, stop)
+            add_line(raw, each, start, self._bank, ears, has_voice=self._voices)
         return raw
 
 
@@ -122,9 +115,3 @@ def _ducking_depth(speaking: list[Transmission], ticks: Array) -> Array:
         going_in = np.minimum((np.minimum(ticks, each.end) - began) / DUCK_IN, 1)
         depth = np.maximum(depth, np.minimum(going_in, 1 - (ticks - each.end) / DUCK_OUT))
     return depth
-
-
-def _add(raw: Samples, mono: Samples, at: int, gain: float) -> None:
-    part = mono[max(-at, 0) : max(raw.shape[1] - at, 0)]
-    if len(part):
-        raw[:, max(at, 0) : max(at, 0) + len(part)] += part * gain

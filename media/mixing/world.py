@@ -95,7 +95,7 @@ class World:
             positions[:, np.isinf(reach)] = 0
             distance = np.sqrt((positions * positions).sum(axis=2))
             facing = f"{self._listener}.hpr"
-            right = _right_of(rows(facing)) if facing in self._take else np.array([[1.0, 0.0, 0.0]])
+            right = right_of(rows(facing)) if facing in self._take else np.array([[1.0, 0.0, 0.0]])
             across = (positions * right[:, None]).sum(axis=2) / (distance + HEAD)
         near = np.maximum(1 - distance / reach, 0)
         levels *= gain * near * near * near
@@ -156,7 +156,7 @@ def _where(effect: Effect, cue: Cue) -> tuple[float, float, float, float]:
     return effect.reach, x, y, z
 
 
-def _right_of(hpr: Array) -> Array:
+def right_of(hpr: Array) -> Array:
     """The listener's +X in the world."""
     angles = np.radians(hpr, dtype=np.float64).T
     (sin_h, sin_p, sin_r), (cos_h, cos_p, cos_r) = np.sin(angles), np.cos(angles)

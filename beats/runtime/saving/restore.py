@@ -16,6 +16,7 @@ from beats.runtime.playhead import Playhead
 from beats.runtime.saving.capture import copy_state
 from beats.runtime.saving.snapshot import SavedInstance, SavedState, Snapshot
 from beats.story.beat import COOLING_DOWN, RESTING_STATES
+from beats.story.dialogue.choices import Choice
 from beats.story.lengths import ClipLength, Fixed, Nested
 from beats.story.sequence import Sequence
 
@@ -116,6 +117,11 @@ def _fit_beat(saved: SavedInstance, sequence: Sequence, problems: list[str]) -> 
     if saved.state.partition(OPTION)[0] != saved.beat:
         problems.append(f"The run of {sequence.name!r} is in beat {saved.beat!r}, but in the state {saved.state!r}.")
         return False
+    if progress.is_choosing:
+        texts = beat.length.answers if isinstance(beat.length, Choice) else {}
+        for text in progress.offered or progress.answers.get(beat.name, [""])[-1:]:
+            if text not in texts:
+                problems.append(f"Choice {beat.name!r} of {sequence.name!r} no longer has the answer {text!r}.")
     progress.beat, fired = index, set(saved.fired)
     progress.fired = {number for number, key in enumerate(beat.cue_keys) if key in fired} if fired else set()
     return True

@@ -1,18 +1,22 @@
-"""The radio on screen: captions, and the comms square in the top left corner.
+"""Speech on screen: captions, a choice's menu, and the radio's comms square in the top left corner.
 
 It uses no shader, so it draws alike on our stage and under a host game's default OpenGL settings.
 """
 
 from __future__ import annotations
 
-import re
+from itertools import chain, repeat
 
 import numpy as np
-from panda3d.core import CardMaker, NodePath, SamplerState, Texture, TransparencyAttrib
+from panda3d.core import NodePath, SamplerState, Texture, TransparencyAttrib
 
-from beats import Moment
+from beats import RATE, Moment
+from beats.story.cues import MENU_CUE
+from beats.takes.lasting import Lasting, last_moving_tick
+from director.stage.hud.flat import GLOW, INK, LIVE, NAME, PHOSPHOR, SPACES, WHITE, card, text_node, write
+from director.stage.hud.menu import Menu
 from director.stage.text.fonts import Fonts, default_fonts
-from director.stage.text.lettering import MIDLINE, Align, Lettering, typeset
+from director.stage.text.lettering import MIDLINE, Align, typeset
 from director.stage.text.library_fonts import fonts_for
 from director.stage.text.unicode import is_right_to_left
 from media import Library, OnAir, Radio
@@ -25,12 +29,7 @@ SIGN_SIZE = 0.04
 CUT, STATIC, LINGER, FADE = 0.12, 0.32, 0.7, 0.15  # s: opening or closing, tuning in, a caption's stay, its fade
 ROLL = 2.2  # s for the bright band to cross the picture
 SCAN_LINES = 44
-FIRST_SORT = 100  # in the "fixed" bin
-SPACES = re.compile(r"\s+", re.ASCII)  # a no-break space is kept
-
-Colour = tuple[float, float, float, float]
-INK, WHITE, NAME = (0.04, 0.08, 0.14, 0.78), (0.96, 0.97, 1.0, 1.0), (1.0, 0.78, 0.34, 1.0)
-GLOW, PHOSPHOR, LIVE = (0.55, 0.85, 1.0, 1.0), (0.93, 0.99, 1.0, 1.0), (1.0, 0.3, 0.3, 1.0)
+MOST_CAPTIONS = 3  # at once
 
 
 class Comms:
@@ -43,7 +42,8 @@ class Comms:
         self.library = library
         fonts_for(library)  # warns now of letters that no font has
         self._radio: Radio | None = None
-        self._square, self._caption = Square(self.node), Caption(self.node)
+        self._square, self.menu = Square(self.node), Menu(self.node)
+        self._captions = [Caption(self.node) for _ in range(MOST_CAPTIONS)]
         self._primer = _primer(self.node)
 
     def draw(self, moment: Moment, aspect: float, pixels: int = 720) -> None:
@@ -52,33 +52,41 @@ class Comms:
             self._primer.detach_node()
         if self._radio is None or self._radio.take is not moment.take or self._radio.library is not self.library:
             self._radio = Radio(moment.take, self.library)
-        on_air = self._radio.at(moment.exact_tick, linger=LINGER)
-        fonts = fonts_for(self.library)
-        self._square.draw(on_air, aspect, pixels, fonts)
-        self._caption.draw(on_air, aspect, pixels, fonts)
+            self._menus = Lasting(moment.take, MENU_CUE)
+        tick, fonts, lift = last_moving_tick(moment.take, moment.exact_tick), fonts_for(self.library), 0
+        speaking = self._radio.all_at(tick, linger=LINGER)[::-1]
+        self._square.draw(
+            next((each for each in speaking if each.transmission.has_picture), None), aspect, pixels, fonts
+        )
+        for caption, on_air in zip(self._captions, chain(speaking, repeat(None)), strict=False):
+            lift = caption.draw(on_air, aspect, pixels, fonts, lift)
+        shown = self._menus.between(tick, tick)
+        cue = shown[-1].cue if shown else None
+        menu = (cue, (tick - shown[-1].origin) / RATE) if cue and cue.data.get("options") else None
+        self.menu.draw(menu, self.library, aspect, pixels, fonts)
 
 
 class Square:
     def __init__(self, parent: NodePath) -> None:
         self._root = parent.attach_new_node("square")  # at the picture's centre
         half, edge, rim = SIDE / 2, SIDE / 2 + BORDER, SIDE / 2 + 3 * BORDER
-        _card(self._root, (-rim, rim, -rim - HEADER, rim), (*INK[:3], 0.92), 0)
+        card(self._root, (-rim, rim, -rim - HEADER, rim), (*INK[:3], 0.92), 0)
         self._texture, self._shown = _texture("picture"), object()
-        _card(self._root, (-half, half, -half, half), PHOSPHOR, 1, self._texture)
+        card(self._root, (-half, half, -half, half), PHOSPHOR, 1, self._texture)
         glass = _texture("glass")
         _fill(glass, _glass())
-        _card(self._root, (-half, half, -half, half), WHITE, 2, glass)
-        self._band = _card(self._root, (-half, half, -0.5, 0.5), (*GLOW[:3], 0.07), 3)
+        card(self._root, (-half, half, -half, half), WHITE, 2, glass)
+        self._band = card(self._root, (-half, half, -0.5, 0.5), (*GLOW[:3], 0.07), 3)
         corners = self._root.attach_new_node("corners")
         for across in (-1, 1):
             for up in (-1, 1):
                 x, z, arm = across * edge, up * edge - HEADER * (up < 0), 8 * BORDER
                 for wide, high in ((arm, BORDER), (BORDER, arm)):
-                    _card(corners, (*sorted((x, x - across * wide)), *sorted((z, z - up * high))), GLOW, 4)
+                    card(corners, (*sorted((x, x - across * wide)), *sorted((z, z - up * high))), GLOW, 4)
         corners.flatten_strong()  # one draw call
         self._line = -half - BORDER / 2 - HEADER / 2
-        self._lamp = _card(self._root, (half - 0.036, half - 0.016, self._line - 0.01, self._line + 0.01), LIVE, 4)
-        self._sign = _text(self._root, GLOW)
+        self._lamp = card(self._root, (half - 0.036, half - 0.016, self._line - 0.01, self._line + 0.01), LIVE, 4)
+        self._sign = text_node(self._root, GLOW)
         self._signed: object = None
         self._root.hide()
 
@@ -105,7 +113,7 @@ class Square:
         if self._signed != (sign, pixels, fonts):
             self._signed = sign, pixels, fonts
             lettering, unit = typeset(sign, fonts, SIGN_SIZE * pixels / 2), 2 / pixels
-            _write(self._sign, lettering)
+            write(self._sign, lettering)
             self._sign.set_scale(min(unit, (SIDE - 0.07) / max(lettering.width, 1)), 1, unit)
             self._sign.set_pos(-SIDE / 2 + 0.014, 0, self._line - MIDLINE * SIGN_SIZE)
 
@@ -113,21 +121,24 @@ class Square:
 class Caption:
     def __init__(self, parent: NodePath) -> None:
         self._root = parent.attach_new_node("caption")
-        self._plate = _card(self._root, (-0.5, 0.5, 0, 1), INK, 0)
-        self._speaker, self._words = _text(self._root, NAME), _text(self._root, WHITE)
+        self._plate = card(self._root, (-0.5, 0.5, 0, 1), INK, 0)
+        self._speaker, self._words = text_node(self._root, NAME), text_node(self._root, WHITE)
         self._shown: object = None
         self._root.hide()
 
-    def draw(self, on_air: OnAir | None, aspect: float, pixels: int, fonts: Fonts) -> None:
+    def draw(self, on_air: OnAir | None, aspect: float, pixels: int, fonts: Fonts, lift: int) -> int:
+        """Draw it `lift` pixels above its usual place, and return the lift for a caption above it."""
         if on_air is None or not on_air.caption.strip():
             self._root.hide()
-            return
+            return lift
         self._root.show()
         self._root.set_alpha_scale(min((on_air.left + LINGER) / FADE, 1.0))
         showing = on_air.speaker, on_air.caption, aspect, pixels, fonts
         if showing != self._shown:
             self._shown = showing
             self._lay_out(*showing)
+        self._root.set_z(2 * lift / pixels - 1)
+        return lift + round(self._plate.get_sz() + CAPTION_PAD * pixels / 4)
 
     def _lay_out(self, speaker: str, words: str, aspect: float, pixels: int, fonts: Fonts) -> None:
         """Works in whole pixels from the bottom left corner, which keeps the letters sharp."""
@@ -145,7 +156,7 @@ class Caption:
         self._plate.set_pos_hpr_scale((middle, 0, foot), (0, 0, 0), (width + 3 * pad, 1, height))
         baseline = round(foot + height - pad / 2 - said.spacing / 2 - MIDLINE * size)
         for text, lettering, inset in ((self._speaker, name, 0.0), (self._words, said, indent)):
-            _write(text, lettering)
+            write(text, lettering)
             text.set_pos(round(middle - side * (width / 2 - inset)), 0, baseline)
 
 
@@ -153,43 +164,16 @@ def _primer(parent: NodePath) -> NodePath:
     """One unseen piece of each kind, so that the driver compiles its shaders in the first frame and not mid-game."""
     root, frame = parent.attach_new_node("primer"), (0, BORDER, 0, BORDER)
     root.set_scale(1e-4)  # far smaller than a pixel
-    _card(root, frame, WHITE, 0)
-    letter = _text(root, WHITE)
-    _write(letter, typeset("A", default_fonts(), 8))
+    card(root, frame, WHITE, 0)
+    letter = text_node(root, WHITE)
+    write(letter, typeset("A", default_fonts(), 8))
     for shape in ((64, 64, 3), (48, 48, 3), (48, 48, 4)):  # Mesa treats sides that are powers of two apart
         texture = _texture("primer")
         _fill(texture, np.zeros(shape, np.uint8))
-        _card(root, frame, WHITE, 0, texture)
-    _card(root, frame, GLOW, 0).flatten_strong()  # its colour is then in its vertices
+        card(root, frame, WHITE, 0, texture)
+    card(root, frame, GLOW, 0).flatten_strong()  # its colour is then in its vertices
     root.copy_to(root).set_alpha_scale(0.5)  # Panda3D fades with one more texture stage
     return root
-
-
-def _card(
-    parent: NodePath, frame: tuple[float, ...], colour: Colour, layer: int, texture: Texture | None = None
-) -> NodePath:
-    """`frame` is left, right, bottom and top."""
-    maker = CardMaker("card")
-    maker.set_frame(*frame)
-    maker.set_uv_range((0, 1), (1, 0))  # pictures come top row first
-    card = parent.attach_new_node(maker.generate())
-    card.set_color_scale(colour)
-    card.set_bin("fixed", FIRST_SORT + layer)
-    if texture is not None:
-        card.set_texture(texture)
-    return card
-
-
-def _text(parent: NodePath, colour: Colour) -> NodePath:
-    text = parent.attach_new_node("text")
-    text.set_color_scale(colour)
-    text.set_bin("fixed", FIRST_SORT + 5)
-    return text
-
-
-def _write(text: NodePath, lettering: Lettering) -> None:
-    text.node().remove_all_children()
-    lettering.card.copy_to(text)
 
 
 def _texture(name: str) -> Texture:

@@ -4,8 +4,8 @@ from types import SimpleNamespace
 from panda3d.core import GamepadButton, InputDevice
 
 from beats.simulation.actions import PAD_NAMES
+from director.input.gamepad import Gamepad
 from director.play.bindings import COMMANDS, ON_BRIEFING, ON_DEBRIEF, WHILE_PAUSED, WHILE_REPLAYING
-from director.play.gamepad import Gamepad
 
 
 def pad(*pressed, **axes):

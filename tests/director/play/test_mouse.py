@@ -1,6 +1,6 @@
 from types import SimpleNamespace
 
-from director.play.devices import Mouse
+from director.input.devices import Mouse
 
 
 class CocoaWindow:

@@ -5,7 +5,7 @@ import sys
 from direct.showbase.ShowBase import ShowBase
 from panda3d.core import InputDevice
 
-from director.play.input_state import CENTRED
+from director.input.devices import CENTRED
 
 TRIGGER_PULL = 0.3  # of its travel, from which a trigger counts as pressed
 AT_REST = 0.1  # of an axis's travel, by which a part that is let go may be off

@@ -6,17 +6,23 @@ from direct.showbase.DirectObject import DirectObject
 from direct.showbase.ShowBase import ShowBase
 from panda3d.core import ButtonThrower, GraphicsWindow, WindowProperties
 
-from director.play.input_state import CENTRED, Pair
-
 # Only macOS has relative mode everywhere, and only there is moving the pointer too slow to do instead.
 _CAPTURED = WindowProperties.M_relative if sys.platform == "darwin" else WindowProperties.M_confined
 
+Pair = tuple[float, float]
+CENTRED: Pair = (0.0, 0.0)
 Event = tuple[str, bool]  # a button, and whether it went down
 
 
 def window_of(base: ShowBase) -> GraphicsWindow:
     assert isinstance(base.win, GraphicsWindow)
     return base.win
+
+
+def pointer_of(base: ShowBase) -> Pair | None:
+    """Return where the pointer is, from -1 to 1 across the window, or None if it is outside."""
+    watcher = base.mouseWatcherNode
+    return (watcher.get_mouse_x(), watcher.get_mouse_y()) if watcher.has_mouse() else None
 
 
 class Keyboard:

@@ -1,0 +1,1 @@
+"""Conversations: spoken lines, choices, and jumps back to an earlier beat."""

@@ -1,0 +1,52 @@
+"""Mixes spoken lines. A radio is heard alike everywhere, and a character is heard from where they stand."""
+
+import numpy as np
+
+from beats.arrays import Array
+from beats.takes.take import Take
+from media.clips.bank import RAMP, Bank
+from media.dialogue.transmission import Transmission
+from media.mixing.world import HEAD, PAN_WIDTH, right_of
+from media.pcm import PER_TICK, Samples, from_db
+
+CUT_OFF = np.linspace(1, 0, PER_TICK // 2, dtype=np.float32)  # the fade of a line that ends early
+CLOSE_BY = 8.0  # m within which a voice is at full level
+FAINTEST = from_db(-12)  # a distant voice stays this loud, since the story must be followed
+
+
+def add_line(raw: Samples, line: Transmission, start: int, bank: Bank, gains: Array, *, has_voice: bool) -> None:
+    """Add `line` to (left, right) × samples that begin at tick `start`. `gains` has that shape, or broadcasts to it."""
+    begins, ends = (line.start - start) * PER_TICK, (line.end - start) * PER_TICK
+    gains = np.broadcast_to(gains * np.float32(from_db(line.line.gain)), raw.shape)
+    if has_voice:
+        speech = line.samples
+        _add(raw, speech[: ends - begins], begins, gains)
+        rest = speech[ends - begins :][: len(CUT_OFF)]
+        _add(raw, rest * CUT_OFF[: len(rest)], ends, gains)
+    if line.line.radio:
+        _add(raw, bank.keying_on, begins, gains)
+        _add(raw, bank.keying_off, ends, gains)
+
+
+def placement(take: Take, actor: str | None, listener: str, start: int, stop: int) -> Array:
+    """Return each ear's gain for each sample of ticks `start` up to `stop`. A voice with no known place is central."""
+    names = f"{actor}.position", f"{listener}.position", f"{listener}.hpr"
+    if actor is None or not all(name in take for name in names):
+        return np.ones((1, 1), np.float32)
+    # Each tick goes from the tick before to its own, so the last tick of a growing take needs no future.
+    source, ears, facing = (take.rows(name, max(start - 1, 0), stop) for name in names)
+    if source.shape[1:] != (3,):
+        return np.ones((1, 1), np.float32)
+    offset = source - ears
+    distance = np.linalg.norm(offset, axis=1)
+    across = (offset * right_of(facing)).sum(axis=1) / (distance + HEAD)
+    level = np.maximum(CLOSE_BY / np.maximum(distance, CLOSE_BY), FAINTEST)
+    gains = np.nan_to_num(np.sqrt(1 + np.outer((-PAN_WIDTH, PAN_WIDTH), across)) * level, nan=1.0)
+    gains = gains if start else np.hstack([gains[:, :1], gains])
+    return (gains[:, :-1, None] + np.diff(gains)[..., None] * RAMP).reshape(2, -1).astype(np.float32)
+
+
+def _add(raw: Samples, mono: Samples, at: int, gains: Array) -> None:
+    part = mono[max(-at, 0) : max(raw.shape[1] - at, 0)]
+    place = slice(max(at, 0), max(at, 0) + len(part))
+    raw[:, place] += part * gains[:, place]
