@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Literal, Protocol, get_args
 
@@ -19,7 +19,7 @@ from director.stage.objects.particles import Particles
 from director.stage.objects.ribbons import Ribbons
 from director.stage.render.daylight import Daylight
 from director.stage.render.frame_inputs import Flash
-from director.stage.render.passes import PREMULTIPLIED, unculled
+from director.stage.render.passes import KEPT_SHARP, PREMULTIPLIED, unculled
 from director.stage.render.quality import Quality
 from director.stage.render.shaders import load_shader
 from director.stage.render.textures import clouds
@@ -64,9 +64,11 @@ class Scenery:
         self._sky = [self.add(dome, "sky.glsl", layer="sky") for dome in sky_domes()]
         self._world.set_shader_input("clouds", clouds())
 
-    def batch(self, mesh: Mesh, material: Material | None = None, *, shadow_mesh: Mesh | None = None) -> Batch:
-        """Copies of `mesh`. A plainer `shadow_mesh` makes its shadows cheaper."""
-        batch = Batch(self, mesh, material or Material(), shadow_mesh)
+    def batch(
+        self, mesh: Mesh | Sequence[Mesh], material: Material | None = None, *, shadow_mesh: Mesh | None = None
+    ) -> Batch:
+        """Copies of a mesh, or of one of several levels of detail. The first, or `shadow_mesh`, casts the shadows."""
+        batch = Batch(self, [mesh] if isinstance(mesh, Mesh) else mesh, material or Material(), shadow_mesh)
         self._parts.append(batch)
         return batch
 
@@ -98,7 +100,7 @@ class Scenery:
         node = self._attach(self._soft if layer == "soft" else self._world, what, shader, defines)
         node.set_bin("fixed", LAYERS.index(layer) * 1000 + len(self._shaded))
         if LAYERS.index(layer) >= FIRST_BLENDED:
-            node.set_attrib(PREMULTIPLIED)
+            node.set_attrib(KEPT_SHARP if layer in ("lines", "overlay") else PREMULTIPLIED)
             node.set_depth_write(False)
             node.set_depth_test(layer not in ("overlay", "soft"))
             node.set_two_sided(True)

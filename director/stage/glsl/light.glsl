@@ -8,13 +8,12 @@ vec3 from_sun(vec3 point) {
 }
 
 vec3 warped(vec3 seen) {
-    vec2 away = abs(seen.xy);
-    return vec3(sign(seen.xy) * log(away + sqrt(away * away + 1.0)) * SHADOW_WARP, seen.z);
+    return vec3(seen.xy * inversesqrt(abs(seen.xy) + 1.0) * SHADOW_WARP, seen.z);
 }
 
 // Where to look up the shadow of a surface: far enough off it that it does not shade itself.
 vec3 shadow_place(vec3 point, vec3 normal) {
-    float coarseness = length(vec3(from_sun(point).xy, 1.0));
+    float away = length(from_sun(point).xy), coarseness = sqrt(away + 1.0) * (away + 1.0) / (away * 0.5 + 1.0);
     float texel = 2.0 * SHADOW_TEXEL * coarseness / (SHADOW_WARP * length(SHADOW_ACROSS));
     return from_sun(point + normal * (0.03 + 1.3 * texel) + TO_SUN * (0.08 + texel));
 }
@@ -65,7 +64,7 @@ vec4 in_shadow_map(vec3 point) {
 float shadow_depth() {
     vec3 plane = cross(dFdx(cast_from), dFdy(cast_from));
     vec2 slope = plane.xy * plane.z / (plane.z * plane.z + 1e-30);
-    vec2 slipped = cast_from.xy - sinh(cast_to.xy / SHADOW_WARP);
+    vec2 to = cast_to.xy / SHADOW_WARP, slipped = cast_from.xy - to * (abs(to) + sqrt(to * to + 4.0)) * 0.5;
     return gl_FragCoord.z + 0.5 * clamp(dot(slope, slipped), 0.0, 20.0 * SHADOW_DEPTH);
 }
 #endif

@@ -16,7 +16,8 @@ uniform samplerBuffer bursts, styles;
 void main() {
     int row = gl_InstanceID * 4;
     vec4 origin = texelFetch(bursts, row), push = texelFetch(bursts, row + 1), burst = texelFetch(bursts, row + 2);
-    int index = int(texelFetch(bursts, row + 3).x + p3d_Vertex.z), style = int(burst.w) * 7;
+    vec2 numbering = texelFetch(bursts, row + 3).xy;  // the first index, and the step
+    int index = int(numbering.x + p3d_Vertex.z * numbering.y), style = int(burst.w) * 7;
     vec4 timing = texelFetch(styles, style), sizes = texelFetch(styles, style + 1);
     vec4 throwing = texelFetch(styles, style + 4), drift = texelFetch(styles, style + 5);
     vec2 birth = texelFetch(styles, style + 6).xy;
@@ -43,7 +44,7 @@ void main() {
     centre += velocity * (1.0 - slowed) / throwing.w - vec3(0.0, 0.0, 0.5 * drift.w * age * age);
 
     float range = distance(centre, EYE), left = 1.0 - gone;
-    float size = mix(sizes.y, sizes.x, left * left * (loops ? 1.0 : left)) * scale * (is_alone ? 1.0 : 0.65 + 0.7 * b.x);
+    float size = mix(sizes.y, sizes.x, left * left * (loops ? 1.0 : left)) * scale * (is_alone ? 1.0 : 0.55 + 0.1 * numbering.y + 0.7 * b.x);
     float drawn = max(size, range * PIXEL_ANGLE * max(sizes.w * PICTURE.y / 720.0, SOFT > 0 ? 1.6 : 0.8));
     vec4 colour = mix(texelFetch(styles, style + 2), texelFetch(styles, style + 3), gone);
     float opacity = colour.a * burst.x * (sizes.w > 0.0 ? 1.0 : size / drawn);
@@ -69,8 +70,8 @@ void main() {
         float veil = haze.a * (kind == FIRE ? 0.6 : 1.0);
         float exposed = is_alone ? 0.0 : dot(way, TO_SUN + vec3(0.0, 0.0, 0.6)) * a.z;  // the cloud shades itself
         lit.rgb = mix(film(albedo * (ambient + SUNLIGHT * (1.0 + 0.4 * exposed))), haze.rgb, veil);
-        dim.rgb = mix(film(albedo * (ambient * 0.68 + SUNLIGHT * 0.12 * saturate(exposed))), haze.rgb, veil);
-        dim.a = kind == FIRE ? max(1.65 - gone * (loops ? 1.7 : 1.3 + 1.1 * b.z) - sqrt(gone) * 1.15, 0.0) : 0.0;
+        dim.rgb = mix(film(albedo * (ambient * 0.52 + SUNLIGHT * 0.12 * saturate(exposed))), haze.rgb, veil);
+        dim.a = kind == FIRE ? max(1.78 - gone * (loops ? 1.7 : 1.3 + 1.1 * b.z) - sqrt(gone) * 1.3, 0.0) : 0.0;
         opacity *= saturate(left * (kind == CHUNK ? 8.0 : 2.2)) * saturate(age * (loops ? 5.0 : 24.0) + 0.3);
         opacity *= saturate(range / drawn * 0.8 - 0.9);  // thins out before it can fill the lens
     } else {
@@ -83,10 +84,10 @@ void main() {
     // The heat of a fire is laid over the burst as a whole, or each puff would glow by itself like popcorn.
     float spread = (birth.x + throwing.x * (1.0 - exp(-throwing.w * origin.w)) / throwing.w) * scale + drawn;
     vec3 offset = (point - origin.xyz - drift.xyz * age - push.xyz * 0.7 * (1.0 - slowed) / throwing.w) / spread;
-    within.xy = kind == FLAME ? p3d_Vertex.yx * vec2(1.0, stretch * 0.5) * 0.5 : vec2(dot(offset, EYE_RIGHT), dot(offset, EYE_UP));
+    within.xy = kind == FLAME ? p3d_Vertex.yx * vec2(1.0, stretch * 0.7) * 0.3 : vec2(dot(offset, EYE_RIGHT), dot(offset, EYE_UP));
     within.z = (point.z - burst.y) / (drawn * 0.45) + (kind == SMOKE || kind == FIRE ? 0.0 : 1.0);
     extra.xy = vec2(0.5 + 0.14 * dot(EYE - centre, TO_SUN) / range, (kind == FLARE ? 4.0 : 1.6) / drawn);
-    extra.zw = kind == FLAME ? b.xy - vec2(0.0, age * 0.55) : burst.z * 0.37 + b.xy * 0.025 - vec2(0.0, origin.w * 0.07);
+    extra.zw = kind == FLAME ? b.xy - vec2(0.0, age * 0.4) : burst.z * 0.37 + b.xy * 0.025 - vec2(0.0, origin.w * 0.07);
 
     // Drawn a little nearer than it is, so that what it springs from does not cut it in half.
     vec4 place = on_screen(mix(point, EYE, min(drawn * (kind == FLARE ? 1.5 : 0.6) / range, 0.5)));
@@ -115,7 +116,7 @@ void main() {
         float up = corner.x * 0.5 + 0.5, off = corner.y + turbulence * up * 2.2;
         float tongue = (1.0 - off * off * (1.0 + up * 3.0)) * saturate(up * 5.0) - up * 0.75 + turbulence * 1.1 - state.y * 0.25;
         tongue *= saturate((1.0 - max(abs(corner.x), abs(corner.y))) * 5.0);
-        pixel = vec4(flame(0.36 + tongue * 0.8), 0.85) * (saturate(tongue * 3.5) * opacity);
+        pixel = vec4(flame(0.3 + tongue * 0.72), 0.85) * (saturate(tongue * 3.5) * opacity);
     } else {
         vec3 colour = mix(dim.rgb, lit.rgb, saturate(extra.x + dot(puff.rg - 0.5, state.zw) * 2.0 + min(within.z * 0.12 - 0.35, 0.0)));
         float body = puff.a - (0.25 + state.y * 0.6) * (1.0 - puff.b);

@@ -50,9 +50,10 @@ void main() {
         paint += smoothstep(0.76, 1.0, core) * colour.a * saturate(place.z * 0.25 - 0.2);
         cover = saturate(core * core * 4.5) * (1.0 - haze.a * haze.a);
     } else if (shape.y == ROPE) {
-        float side = place.y / place.z, is_close = saturate(place.z * 0.5 - 0.7);
-        float twist = abs(fract(metres * 5.0 + side * 0.4) - 0.5) * 2.0;
-        paint += is_close * saturate(0.5 + side * shape.z * 0.7 - side * side * 0.6) * twist * 0.45;
+        float side = place.y / place.z, is_close = saturate(place.z * 0.9 - 0.75);
+        float twist = abs(fract(metres * 6.0 + side * 0.5) - 0.5) * 2.0;
+        float glint = saturate(1.0 - abs(side - clamp(shape.z, -0.45, 0.45)) * 1.5);
+        paint += is_close * (0.06 + glint * (0.2 + twist * 0.42)) * vec3(0.95, 0.98, 1.0);
         paint = mix(paint, haze.rgb, haze.a * haze.a);
     } else if (colour.a < 1.0) {
         cover *= step(beyond, 0.0);  // round ends would overlap, and show as beads

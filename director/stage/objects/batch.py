@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
-from panda3d.core import NodePath, Texture
+from panda3d.core import NodePath, PTA_int, Texture
 
 from beats.arrays import Array
 from director.stage.mesh import Mesh
@@ -21,7 +22,8 @@ if TYPE_CHECKING:
 class Material:
     """Colour, gloss and glow are painted on the mesh. This is what lies over them."""
 
-    texture: Texture | None = None  # red darkens, green stains and blue breaks up the frost; 0.5 does nothing
+    # Red darkens, green rusts and blue breaks up the frost, and 0.5 does nothing. Low alpha chips the paint.
+    texture: Texture | None = None
     texture_size: float = 4.0  # m
     frost: float = 0.0  # 0 to 1: how much white has settled on top
     haze: float = 1.0  # under 1 for a landmark that shows from beyond sight
@@ -29,19 +31,24 @@ class Material:
 
 
 class Batch:
-    """Draws nothing in a frame unless `place` is called in it."""
+    """Draws nothing in a frame unless `place` is called in it. Its meshes are levels of detail with the same bones."""
 
-    def __init__(self, scenery: Scenery, mesh: Mesh, material: Material, shadow_mesh: Mesh | None = None) -> None:
-        self._bones = mesh.bones
+    def __init__(
+        self, scenery: Scenery, meshes: Sequence[Mesh], material: Material, shadow_mesh: Mesh | None = None
+    ) -> None:
+        self._bones = max(mesh.bones for mesh in meshes)
         self._table = Table()
-        self._placed: list[Array] = []
-        self._count = -1
-        self._nodes = [scenery.add(mesh, "solid.glsl", TEXTURED=material.texture is not None)]
+        self._placed: list[list[Array]] = [[] for _ in meshes]
+        self._counts: list[int] = []
+        self._nodes = [scenery.add(mesh, "solid.glsl", TEXTURED=material.texture is not None) for mesh in meshes]
         if material.casts_shadow:
-            self._nodes.append(scenery.add_caster(shadow_mesh or mesh, "solid.glsl"))
-        for node in self._nodes:
+            self._nodes.append(scenery.add_caster(shadow_mesh or meshes[0], "solid.glsl"))
+        self._firsts = [PTA_int.empty_array(1) for _ in range(len(meshes) + 1)]  # each node's first copy in the table
+        for node, first in zip(self._nodes, self._firsts, strict=False):
+            first[0] = 0
             node.set_shader_inputs(
                 poses=self._table.texture,
+                first=first,
                 material=(1 / material.texture_size, material.frost, material.haze, self._bones),
                 weathering=material.texture or clouds(),
             )
@@ -55,26 +62,30 @@ class Batch:
         tint: ArrayLike = 1.0,
         glow: ArrayLike = 1.0,
         char: ArrayLike = 0.0,
+        level: int = 0,
     ) -> None:
         """Draw a copy at each of the n×3 positions (n×bones×3 if the mesh has bones). The rest broadcast.
 
         `tint` (red, green, blue) and `glow` multiply the mesh's own, and `char` from 0 to 1 burns it black.
+        `level` says which of the batch's meshes to draw.
         """
         if not np.size(position):
             return
         rows = np.empty((*np.shape(position)[:-1], 12), np.float32)
         rows[..., 0:3], rows[..., 3], rows[..., 4:7] = position, glow, hpr
         rows[..., 7], rows[..., 8:11], rows[..., 11] = scale, tint, char
-        self._placed.append(rows.reshape(-1, self._bones * 12))
+        self._placed[level].append(rows.reshape(-1, self._bones * 12))
 
     def flush(self) -> None:
-        count = sum(map(len, self._placed))
-        if count:
-            self._table.write(np.concatenate(self._placed))
-        self._placed.clear()
-        if count != self._count:
-            self._count = count
-            for node in self._nodes:
+        counts = [sum(map(len, level)) for level in self._placed]
+        if any(counts):
+            self._table.write(np.concatenate([rows for level in self._placed for rows in level]))
+            for level in self._placed:
+                level.clear()
+        if counts != self._counts:
+            self._counts = counts
+            for level, (node, count) in enumerate(zip(self._nodes, [*counts, sum(counts)], strict=False)):
+                self._firsts[level][0] = sum(counts[:level]) if level < len(counts) else 0
                 set_copies(node, count)
 
 

@@ -23,6 +23,7 @@ Kind = Literal["smoke", "fire", "spark", "flare", "chunk", "flame"]
 SHARP = ("spark", "chunk")  # the other kinds are drawn in the soft layer
 GROUP = 8  # particles to an instance; particles.glsl has the same number
 MOST_KINDS_KEPT = 128  # from frame to frame; a look may make new ones in each
+THINNED_FROM = 24  # at low quality, a soft burst of this many draws every second particle, a little larger
 NO_FLOOR = -1e6  # m
 
 
@@ -106,7 +107,9 @@ class Particles:
             self._has_new_kinds = True
         distance = math.dist(position, self._scenery.view.eye)
         row = (distance, *position, age, *velocity, scale, opacity, floor, seed % 65521, self._numbers[puffs])
-        self._layers[puffs.kind in SHARP][2].extend((*row, first, 0, 0, 0) for first in range(0, puffs.count, GROUP))
+        is_sharp = puffs.kind in SHARP
+        step = 2 if puffs.count >= THINNED_FROM and not (is_sharp or self._scenery.quality.detail) else 1
+        self._layers[is_sharp][2].extend((*row, first, step, 0, 0) for first in range(0, puffs.count, GROUP * step))
 
     def flush(self) -> None:
         for unseen in UNSEEN:

@@ -4,6 +4,8 @@ The soft layer has half the world's width and height. It holds what has no sharp
 times over, such as smoke, and what is out of focus.
 """
 
+from typing import Final
+
 from panda3d.core import (
     AntialiasAttrib,
     AsyncFuture,
@@ -32,9 +34,10 @@ BLOOM_SHRINK = 5  # pixels to a bloom texel
 FIRST_SORT = -100
 WIDE_OPEN = 28.0  # m; the horizon is fully blurred while the picture's half height at the focus is less than this
 LEAST_APERTURE = 0.2  # below which no blur would show
-PREMULTIPLIED = ColorBlendAttrib.make(
-    ColorBlendAttrib.M_add, ColorBlendAttrib.O_one, ColorBlendAttrib.O_one_minus_incoming_alpha
-)
+_ADD: Final = ColorBlendAttrib.M_add
+_REST: Final = ColorBlendAttrib.O_one_minus_incoming_alpha
+PREMULTIPLIED = ColorBlendAttrib.make(_ADD, ColorBlendAttrib.O_one, _REST)
+KEPT_SHARP = ColorBlendAttrib.make(_ADD, ColorBlendAttrib.O_one, _REST, _ADD, ColorBlendAttrib.O_zero, _REST)
 
 
 def unculled(node: NodePath) -> NodePath:
@@ -129,7 +132,8 @@ class Passes:
         window, wanted = self._window, FrameBufferProperties()
         if colour is not None:
             wanted.set_rgba_bits(8, 8, 8, 8)
-        wanted.set_depth_bits(0 if depth is None else 16 if colour is None else 24)
+        wanted.set_depth_bits(0 if depth is None else 32 if colour is None else 24)
+        wanted.set_float_depth(colour is None)  # a software renderer clears and compares floats fastest
         wanted.set_multisamples(samples)
         sort, shape = FIRST_SORT + len(self._buffers), WindowProperties(size=size)
         flags = GraphicsPipe.BF_refuse_window

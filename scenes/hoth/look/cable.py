@@ -4,7 +4,7 @@ from beats import Moment
 from director.stage import Scenery
 from scenes.hoth.look.palette import CABLE
 
-WIDTH, LEAST_PIXELS = 0.16, 1.6  # m
+WIDTH, LEAST_PIXELS = 0.11, 1.6  # m
 
 
 def draw_cable(scenery: Scenery, moment: Moment) -> None:

@@ -6,14 +6,14 @@ from beats import Moment
 from director.stage import Puffs, Scenery
 from scenes.hoth.look import puffs
 from scenes.hoth.look.palette import TURQUOISE, VIOLET
-from scenes.hoth.setting import CRAFT, Setting
+from scenes.hoth.setting import WALKERS, Setting
 
 LONGEST_BOLT = 5.0  # s
 BOLTS = {TURQUOISE: (0.045, 0.5), VIOLET: (0.055, 1.15)}  # seconds of its flight that one is long; metres wide
 FOOTFALLS_SEEN = 240.0  # m
 IN_THE_AIR: dict[str, tuple[Puffs, ...]] = {
     "windup": (puffs.WINDUP,),
-    "harpoon_fire": (puffs.HARPOON_SMOKE, puffs.BOLT_FLASHES[TURQUOISE]),
+    "harpoon_fire": (puffs.HARPOON_SMOKE, puffs.HARPOON_FLASH),
     "harpoon_bite": (puffs.ANCHOR_FLASH, puffs.BITE),
     "lap": (puffs.ANCHOR_FLASH, puffs.BITE),
     "cable_tight": (puffs.SPARKS,),
@@ -22,7 +22,8 @@ IN_THE_AIR: dict[str, tuple[Puffs, ...]] = {
     "downed": (puffs.CRAFT_BLAST, puffs.SPARKS),
 }
 ON_THE_GROUND: dict[str, tuple[Puffs, ...]] = {
-    "chin_strike": (puffs.SNOW_WAVE, puffs.SNOW_BURST, puffs.SNOW_CHUNKS, puffs.GRINDING),
+    "chin_strike": (puffs.SNOW_WAVE, puffs.SNOW_BURST, puffs.SNOW_SPRAY, puffs.GRINDING),
+    "slump": (puffs.SLUMP_WAVE, puffs.SNOW_SPRAY, puffs.GRINDING),
     "snag": (puffs.SCUFF,),
     "crash": (puffs.PLUME, puffs.SNOW_BURST, puffs.CRAFT_BLAST),
 }
@@ -59,7 +60,7 @@ def _draw_bolts(scenery: Scenery, moment: Moment) -> None:
     flying: dict[str, list[list[float]]] = {colour: [] for colour in BOLTS}
     for cue, age in moment.recent("bolt", LONGEST_BOLT):
         bolt = cue.data
-        colour = TURQUOISE if bolt["by"] in CRAFT else VIOLET
+        colour = VIOLET if bolt["by"] in WALKERS else TURQUOISE
         if bolt["number"] in impacts:
             impact, since = impacts[bolt["number"]]
             if since < puffs.PLUME.seconds:

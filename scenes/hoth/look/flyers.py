@@ -7,14 +7,16 @@ import numpy as np
 from beats import RATE, Moment
 from beats.takes.channels import GAME_TIME
 from director.stage import Material, Scenery
+from director.stage.colour import linear
 from director.stage.render.viewpoint import turn_of
 from scenes.hoth.look import puffs
-from scenes.hoth.look.palette import TURQUOISE
-from scenes.hoth.look.petrel import BRAKE_HINGE, DRAWN_LENGTH, FAN, petrel
+from scenes.hoth.look.palette import LIVERIES
+from scenes.hoth.look.petrel import BARS, BONES, BRAKE_HINGE, BRAKES, DRAWN_LENGTH, FAN, LIVERY, petrel
 from scenes.hoth.look.surfaces import plating
 from scenes.hoth.setting import CRAFT, PLAYER, CraftState, Setting
 
-FINE_WITHIN = 60.0  # m
+FINE_WITHIN = 24.0  # m of half the picture's height, at the craft
+JETS_SEEN = 60.0  # m
 WAKE_HEIGHT, WAKE_SEEN = 8.0, 260.0  # m
 PUFF_EVERY, SMOKE_EVERY, STREAK_TICKS = 4, 2, 22  # ticks
 BRAKES_OPEN = 62.0  # degrees
@@ -25,10 +27,11 @@ SMOKING = 0.4  # of the hull
 class Flyers:
     def __init__(self, scenery: Scenery, setting: Setting) -> None:
         self._scenery, self._setting = scenery, setting
-        material, coarse = Material(plating(), 3.4), petrel(is_fine=False)
-        self._coarse = scenery.batch(coarse, material)
-        self._fine = scenery.batch(petrel(is_fine=True), material, shadow_mesh=coarse)
+        self._petrels = scenery.batch([petrel(is_fine=False), petrel(is_fine=True)], Material(plating(), 3.6))
         self._scale = setting.speeder.length / DRAWN_LENGTH
+        self._tints, self._scales = np.ones((len(CRAFT), BONES, 3)), np.full((len(CRAFT), BONES), self._scale)
+        for number, name in enumerate(CRAFT):
+            self._tints[number, LIVERY], self._scales[number, BARS.start + number + 1 :] = linear(LIVERIES[name]), 0.0
 
     def show(self, moment: Moment) -> None:
         scenery = self._scenery
@@ -50,20 +53,23 @@ class Flyers:
             x, y, z = turn.xform((part[0] * side * scale, part[1] * scale, part[2] * scale))
             return [position[0] + x, position[1] + y, position[2] + z]
 
-        places, turns = [position], [hpr]
+        places, turns = [position] * BONES, [hpr] * BONES
         slowing, thrust = (frame.cruise - speed) / (frame.cruise - frame.slowest), speed / frame.dash * is_flying
-        for side in (-1, 1):
+        for bone, side in enumerate((-1, 1), BRAKES.start):
             opened = min(max(side * hpr[2] / frame.full_bank, slowing, 0.0), 1.0)
-            places.append(placed(BRAKE_HINGE, side))
-            turns.append(list((turn_of((0, -BRAKES_OPEN * opened, 0)) * turn).get_hpr()))
+            places[bone] = placed(BRAKE_HINGE, side)
+            turns[bone] = list((turn_of((0, -BRAKES_OPEN * opened, 0)) * turn).get_hpr())
             if distance < WAKE_SEEN and (astern := turn.get_forward().dot(self._scenery.view.axes[1])) > 0:
                 self._scenery.particles.burst(puffs.FAN_GLOW, placed(FAN, side), 0.3, opacity=astern * thrust)
-        if distance < FINE_WITHIN and is_flying:
+        if distance < JETS_SEEN and is_flying:
             x, y, z = FAN
             jets = [[placed((x, y - back * (0.6 + thrust), z), side) for back in (0, 1, 2.6)] for side in (-1, 1)]
-            self._scenery.ribbons.line(jets, JET, (0.65, 0.45, 0.15), opacity=(0.85, 0.35, 0), style="mist")
-        batch = self._fine if distance < FINE_WITHIN else self._coarse
-        batch.place(places, turns, scale=scale, glow=thrust * 1.6, char=0.0 if is_flying else 0.5)
+            self._scenery.ribbons.line(jets, JET, (0.4, 0.3, 0.1), opacity=(0.6, 0.22, 0), style="mist")
+        seat, is_fine = CRAFT.index(name), distance * self._scenery.view.spread < FINE_WITHIN
+        glow, char = thrust * 1.6, 0.0 if is_flying else 0.5
+        self._petrels.place(
+            places, turns, scale=self._scales[seat], tint=self._tints[seat], glow=glow, char=char, level=is_fine
+        )
 
     def _trail(self, moment: Moment, name: str, number: int, distance: float, is_falling: bool) -> None:
         """From where the craft has been since it last appeared."""
@@ -75,7 +81,7 @@ class Flyers:
         if name != PLAYER and not is_falling and len(path) > STREAK_TICKS:
             streak = path[-STREAK_TICKS:-3:3]
             fading = np.linspace(0, 0.55, len(streak)) * min(distance / 120, 1)
-            scenery.ribbons.line(streak, TURQUOISE, 0.3, opacity=fading)
+            scenery.ribbons.line(streak, LIVERIES[name], 0.3, opacity=fading)
 
         is_smoking = moment[f"{name}.hull"] < SMOKING
         if not is_smoking and (distance > WAKE_SEEN or path[-1, 2] > 2 * WAKE_HEIGHT):

@@ -3,6 +3,7 @@
 from beats import Moment, Take
 from director.stage import Scenery
 from scenes.hoth.look.cable import draw_cable
+from scenes.hoth.look.defences import Defences
 from scenes.hoth.look.effects import draw_effects
 from scenes.hoth.look.flyers import Flyers
 from scenes.hoth.look.instruments import draw_instruments
@@ -21,7 +22,14 @@ class HothLook:
         scenery.daylight = daylight(setting.field.sight)
         marks = Marks(scenery, setting)
         flyers, walkers = Flyers(scenery, setting), Walkers(scenery, setting, marks)
-        self._parts = (flyers, walkers, Station(scenery, setting), Land(scenery, setting), marks)
+        self._parts = (
+            flyers,
+            walkers,
+            Station(scenery, setting),
+            Defences(scenery, setting),
+            Land(scenery, setting),
+            marks,
+        )
 
     def show(self, moment: Moment) -> None:
         for part in self._parts:

@@ -21,9 +21,9 @@ WIDEST_RING = 28.0  # m; the drawn ground then keeps within 0.25 m of the terrai
 RANGE = (2300.0, 5600.0)  # m from the middle of the field to the first foothill and to the last ridge
 PEAKS, CRAG_TILE = 1150.0, 5200.0  # m
 PLAIN_COVERS = (1.0, 400.0)  # m of altitude, between which the plain hides all of the sky below the horizon
-FLAKES = 700
-CRESTS, CREST_TILE = 190, 130  # raised drifts in a tile; its side in metres
-CRESTS_SEEN = 18  # m above the snow
+FLAKES = 220  # at low quality; each level above adds as many again
+CRESTS, CREST_TILE = 110, 100  # raised drifts in a tile; its side in metres
+CRESTS_SEEN = 12  # m above the snow
 STONE_FIELDS, STONES_EACH, STONES_SEEN = 330, 6, 210.0  # the last is metres
 
 
@@ -48,8 +48,8 @@ class Land:
         self._crests.set_shader_input("drifts", drifts())
         self._fine, self._coarse = (_ground(scenery, setting, coarseness) for coarseness in (1, 2))
         self._motion = PTA_LVecBase3f.empty_array(1)
-        flakes = scenery.add(quads(FLAKES), SHADERS / "snowfall.glsl", layer="air")
-        flakes.set_shader_inputs(wind=WIND, motion=self._motion)
+        self._flakes = scenery.add(quads(FLAKES), SHADERS / "snowfall.glsl", layer="air")
+        self._flakes.set_shader_inputs(wind=WIND, motion=self._motion)
 
         random, reach = np.random.default_rng(3), setting.field.radius + STONES_SEEN
         spots = random.uniform(-reach, reach, (STONE_FIELDS, 1, 2)) + random.normal(
@@ -60,12 +60,13 @@ class Land:
         self._places = np.stack([x, y, setting.terrain.heights(x, y)], axis=-1)
         self._turns = random.uniform((0, -12, -12), (360, 12, 12), (len(x), 3))
         self._sizes = 0.3 + random.random(len(x)) ** 3
-        self._stones = scenery.batch(_stone(), Material(plating(), 9.0, frost=0.45))
+        self._stones = scenery.batch(_stone(), Material(plating(), 9.0, frost=0.45, casts_shadow=False))
 
     def show(self, moment: Moment) -> None:
         x, y, z = self._scenery.view.eye
         ranges = np.abs(self._spots - complex(x, y))
-        near = np.flatnonzero(ranges < STONES_SEEN)
+        ahead = (self._places - (x, y, z)) @ tuple(self._scenery.view.axes[1])
+        near = np.flatnonzero((ranges < STONES_SEEN) & (ahead > 0))
         grown = np.minimum((STONES_SEEN - ranges[near]) / 60, 1)
         self._stones.place(self._places[near], self._turns[near], scale=self._sizes[near] * grown)
         altitude = z - self._terrain.height(x, y)
@@ -79,6 +80,7 @@ class Land:
         ):
             for node in nodes:
                 node.show() if is_shown else node.hide()
+        self._flakes.set_instance_count(1 + self._scenery.quality.detail)
         self._motion[0] = self._eye_velocity(moment)
 
     def _eye_velocity(self, moment: Moment) -> tuple[float, float, float]:

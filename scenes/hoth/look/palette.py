@@ -7,11 +7,16 @@ from director.stage import Daylight
 SHADERS = Path(__file__).parent / "glsl"
 WIND = (-4.5, -2.0, 0.0)  # m/s
 
+SNOW, ICE, LAMPLIGHT = "#eef2f8", "#cfe2f2", "#c9a468"
+IRON, STEEL, CHROME, RUST = "#202227", "#666e79", "#8d97a4", "#3d332e"
 # The Kilnbacks
-SHELL, SHELL_DARK, COPPER, IVORY, IRON, VIOLET = "#263c46", "#1f3039", "#57412f", "#96938c", "#22242a", "#c04bff"
+SHELL, SHELL_DARK, GREAVE, STENCIL = "#34434c", "#2a373f", "#69737f", "#85888a"
+HAZARD, VIOLET, BEACON, EMBER = "#6e5a2c", "#b45cff", "#ff4a6a", "#ff5a14"
 # The Petrels and their station
-CRIMSON, CREAM, GLASS, STEEL, TURQUOISE = "#8c1626", "#aaa59b", "#10222f", "#7c8591", "#19e3d2"
-CABLE = "#15161c"
+AIRFRAME, CRIMSON, CREAM, GLASS, TURQUOISE = "#56606e", "#8c1626", "#b5b1a8", "#10222f", "#19e3d2"
+FLIGHT_SUIT = "#3f5a4c"
+LIVERIES = {"player": "#851a24", "rogue2": "#1f58b0", "rogue3": "#b39a1c", "rogue4": "#24854a"}
+CABLE = "#1b1d24"
 
 
 def daylight(sight: float) -> Daylight:

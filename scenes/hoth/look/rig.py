@@ -5,8 +5,9 @@ import numpy as np
 from actors.geometry import cross, normalized, rotations
 from actors.walker.build import FOOT, HIP, KNEE
 from actors.walker.skeleton import knee_axes
-from beats import Moment
+from beats import Cue, Moment
 from beats.arrays import Array
+from beats.takes.channels import GAME_TIME
 
 LEG_NAMES = ("fore_left", "fore_right", "hind_left", "hind_right")
 PARTS = ("hull", "head", *(f"{part}_{leg}" for part in ("thigh", "shin", "foot") for leg in LEG_NAMES))
@@ -30,3 +31,15 @@ def pose_parts(moment: Moment, name: str) -> tuple[Array, Array]:
     forwards = normalized(cross(ups, np.tile(knee_axes(joints), (3, 1))))
     axes[THIGHS.start :] = np.stack([cross(forwards, ups), forwards, ups], axis=1)
     return places, axes
+
+
+def last_cue(moment: Moment, name: str, walker: str) -> tuple[Cue, float] | None:
+    """The latest cue of that name in a run against this walker, and its age in game seconds."""
+    take = moment.take
+    run = next(
+        (each for each in reversed(take.runs) if each.start <= moment.tick and each.cast.get("target") == walker), None
+    )
+    for cue in take.cues_named(name) if run else ():
+        if run and run.start <= cue.tick <= moment.tick:
+            return cue, moment.game_time - take.stored[GAME_TIME].item(cue.tick)
+    return None

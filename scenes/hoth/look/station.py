@@ -1,12 +1,13 @@
-"""What the flight defends: a beacon tower among huts and wind turbines, behind a wall of packed snow."""
+"""What the flight defends: a beacon tower among huts and wind turbines."""
 
 import math
+from functools import cache
 
 import numpy as np
 
 from beats import Moment
 from director.stage import Material, Mesh, Puffs, Scenery
-from director.stage.shapes import box, lathe, slab, sphere, tube
+from director.stage.shapes import lathe, slab, tube
 from scenes.hoth.look.palette import CREAM, CRIMSON, IRON, STEEL, TURQUOISE
 from scenes.hoth.look.surfaces import plating
 from scenes.hoth.setting import Setting
@@ -14,7 +15,6 @@ from scenes.hoth.setting import Setting
 TOWER, MAST = 96.0, 46.0  # m
 TURBINES = ((-150, 10), (-95, -25), (90, -20), (140, 15), (200, -5))  # m from the tower
 HUTS = ((-42, -18, 15), (38, -24, 12), (-14, -44, 9), (62, 8, 17), (-66, 12, 11))  # and their radius
-WALL_REACH, WALL_SECTION = 420.0, 40.0  # m to each side; m
 LAMP = Puffs("flare", 1, 2.0, (20, 20), (TURQUOISE, TURQUOISE), speed=0, least_pixels=9)
 
 
@@ -26,11 +26,6 @@ class Station:
         self._hubs = self._foot + np.array([(dx, dy - 2, MAST) for dx, dy in TURBINES])
         landmark = Material(plating(), 22.0, frost=0.45, haze=0.42, casts_shadow=False)
         self._buildings, self._rotors = scenery.batch(_buildings(), landmark), scenery.batch(_rotor(), landmark)
-        along = np.arange(-WALL_REACH, WALL_REACH + 1, WALL_SECTION)
-        line = setting.field.trench + 7 * np.cos(along / 55)
-        self._line = np.stack([along, line, terrain.heights(along, line)], axis=-1).tolist()
-        self._wall = scenery.batch(_wall(), Material(plating(), 9.0, frost=0.4))
-        self._sight = setting.field.sight
 
     def show(self, moment: Moment) -> None:
         scenery = self._scenery
@@ -41,11 +36,9 @@ class Station:
             scenery.particles.burst(
                 LAMP, self._foot + np.array([0, 0, TOWER - 7]), 0.6 + 0.5 * math.sin(moment.game_time * 2)
             )
-        sections = (each for each in self._line if math.dist(each, scenery.view.eye) < self._sight * 0.75)
-        if seen := [each for each in sections if scenery.sees(each, WALL_SECTION)]:
-            self._wall.place(seen)
 
 
+@cache
 def _buildings() -> Mesh:
     heights = np.linspace(0, TOWER - 16, 6)
     radii = 5 + 9 * (1 - heights / heights[-1]) ** 2
@@ -69,14 +62,3 @@ def _buildings() -> Mesh:
 def _rotor() -> Mesh:
     blade = slab([(0, 0), (1.5, 4), (0.2, 20), (-0.7, 4)], 0.5).turned(pitch=90).painted(CREAM, wear=0)
     return Mesh.joined(blade.turned(roll=angle) for angle in (0, 120, 240))
-
-
-def _wall() -> Mesh:
-    block, random = box((3.7, 2.6, 1.7), 0.35).painted("#d5deec", wear=0.3), np.random.default_rng(1)
-    courses = [(x + 2 * row, 1.5 * row + 0.5) for row in (0, 1) for x in range(-16, 16 - 4 * row, 4)]
-    bank = Mesh.joined(block.turned(*random.normal(0, 3, 3)).moved(x, 0, z) for x, z in courses)
-    post = lathe([(2.6, -1), (2.3, 2.6), (0, 2.6)], 8).painted(STEEL) + sphere(1.7, 8).moved(z=2.7).painted(CRIMSON)
-    post += tube([(0.5, 0, 3.3), (0.5, -5, 4.2)], 0.2, 4).painted(IRON).mirrored()
-    pole = tube([(0, 0, 0), (0, 0, 8)], 0.12, 3).painted(IRON)
-    pennant = slab([(0, 0), (0, 1.4), (-3.4, 0.5)], 0.06).turned(pitch=90).moved(z=6.5).painted(CRIMSON, wear=0)
-    return bank + (pole + pennant).moved(y=3) + post.moved(WALL_SECTION / 2 - 2)

@@ -8,24 +8,33 @@ from panda3d.core import Texture
 from beats.arrays import Array
 from director.stage.render.textures import noise, slopes, texture_of
 
-SIDE = 512  # texels
+SIDE, COURSE = 512, 64  # texels, of a texture and of one row of panels
 
 
 @cache
 def plating() -> Texture:
-    """Riveted panels in courses, with stains that run along u."""
-    v, u = np.mgrid[:SIDE, :SIDE]
-    course = v // 128
-    along, across = (u + course * 96) % 256, v % 128
-    to_seam = np.minimum(np.minimum(along, 256 - along), np.minimum(across, 128 - across))
-    panel = np.random.default_rng(1).uniform(-0.06, 0.06, (4, 2))[course, (u + course * 96) // 256 % 2]
-    rivet = np.hypot(np.minimum(along, 256 - along) - 13, across % 32 - 16)
-    shade = 0.5 + panel - 0.36 * (to_seam < 3) - 0.11 * np.exp(-to_seam / 9) + 0.16 * ((to_seam >= 3) & (to_seam < 6))
-    shade += 0.35 * (rivet < 4) - 0.2 * ((rivet >= 4) & (rivet < 6))
-    streaks, blotches = noise(SIDE, 2, 24, 2, stretch=9), noise(SIDE, 3, 170, 2, 1.1)
-    return texture_of(
-        shade + 0.035 * streaks + 0.02 * blotches, 0.5 + 0.1 * streaks + 0.08 * blotches, 0.5 + blotches / 6
-    )
+    """Riveted panels of several sizes, with grime in the seams, rust that runs along u, and chipped paint."""
+    random, (v, u) = np.random.default_rng(1), np.mgrid[:SIDE, :SIDE]
+    course, across = np.divmod(v, COURSE)
+    length = np.array([128, 256, 128, 64, 256, 128, 256, 128])[course]
+    panel, along = np.divmod((u + course * 83) % SIDE, length)
+    to_end = np.minimum(along, length - along)
+    to_seam = np.minimum(to_end, np.minimum(across, COURSE - across))
+    tone, rustiness = random.uniform(-1, 1, (2, SIDE // COURSE, 8))[:, course, panel]
+    rivet = np.minimum(np.hypot(to_end - 6, across % 8 - 4), np.hypot(across - 6, along % 16 - 8))
+    streaks, blotches = noise(SIDE, 2, 14, 1.5, stretch=14), noise(SIDE, 3, 150, 2, 1.25)
+    shade = 0.52 + 0.07 * tone - 0.24 * (to_seam < 1) - 0.09 * np.exp(-to_seam / 7) + 0.07 * (to_seam == 2)
+    shade += 0.2 * (rivet < 1.5) - 0.1 * ((rivet >= 1.5) & (rivet < 2.4)) + 0.04 * streaks + 0.045 * blotches
+    rust = 0.38 + 0.11 * streaks - 0.1 * blotches + 0.08 * rustiness + 0.25 * np.exp(-along / 30)
+    chips = np.clip(noise(SIDE, 9, 22, 1.5, 2) + 0.5 * blotches + 1.3 * np.exp(-to_seam / 4) - 2.5, 0, 0.4) * 2.5
+    return texture_of(shade, rust, 0.5 + blotches / 7 + streaks / 16, 1 - chips)
+
+
+@cache
+def churned() -> Texture:
+    """Broken snow, as a `Material` reads it."""
+    clods = noise(SIDE // 2, 16, 40, 5, 1.4)
+    return texture_of(0.52 + np.abs(clods) * 0.07 - 0.05, 0.0, 0.5 + noise(SIDE // 2, 17, 70, 6, 1.0) / 16)
 
 
 @cache

@@ -12,9 +12,11 @@ uniform samplerBuffer marks;
 void main() {
     int row = 2 * (gl_InstanceID * GROUP + int(p3d_Vertex.z));
     vec4 bounds = texelFetch(marks, row);
-    place = vec4(p3d_Vertex.xy, bounds.xy + p3d_Vertex.xy * bounds.zw);
+    vec3 style = texelFetch(marks, row + 1).xyz;
+    vec2 turn = vec2(cos(style.z), sin(style.z));
+    place = vec4(p3d_Vertex.xy, bounds.xy + mat2(turn, -turn.y, turn.x) * (p3d_Vertex.xy * bounds.zw));
     vec3 point = vec3(place.zw, terrain(place.zw).z + 0.05);
-    mark = vec4(texelFetch(marks, row + 1).xy, fract(bounds.xy));
+    mark = vec4(style.xy, fract(bounds.xy));
     mark.y *= 1.0 - haze_at(vec3(bounds.xy, 0.0), 1.0).a;
     point.z += distance(point, EYE) * 0.001;
     gl_Position = on_screen(mix(point, EYE, 0.02));
@@ -32,11 +34,11 @@ float depth(vec2 p, float ragged) {
 }
 
 void main() {
-    float ragged = texture(clouds, place.zw / 37.0).b - 0.5;
+    // One lookup serves every kind, since a software renderer runs all of the branches.
+    vec2 radial = place.xy * inversesqrt(length(place.xy) + 1e-4) * 0.09 + mark.zw;
+    float ragged = texture(clouds, mark.x == SCORCH ? radial : place.zw / 37.0).b - 0.5;
     if (mark.x == SCORCH) {
-        float rays = texture(clouds, normalize(place.xy + 1e-5) * 0.06 + mark.zw).b - 0.5;
-        float grit = texture(clouds, place.zw / 23.0).a - 0.5, inside = 1.0 - length(place.xy);
-        float burn = saturate(inside * (1.4 + rays * 2.2 + ragged) + grit * 1.6 * saturate(inside * 4.0) - 0.1);
+        float burn = saturate((1.0 - length(place.xy)) * (1.5 + ragged * 3.2) - 0.1);
         pixel = vec4(0.1, 0.11, 0.16, 1.0) * (burn * burn * mark.y);
         return;
     }

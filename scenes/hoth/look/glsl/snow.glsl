@@ -4,7 +4,7 @@
 #include "light.glsl"
 varying vec4 haze, place;  // metres toward the sun and across, the terrain's tilt to it, and the range
 varying vec3 seen, flash;
-varying float sheen;
+varying float sheen, icy;
 
 #ifdef VERTEX
 #include "terrain.glsl"
@@ -24,6 +24,11 @@ void main() {
 #endif
     vec3 point = vec3(spot, ground.z), ray = normalize(point - EYE);
     place = vec4(dot(spot, sunward), dot(spot, vec2(-sunward.y, sunward.x)), -dot(ground.xy, sunward), distance(point, EYE));
+#if DETAIL == 0
+    vec2 bend = sin(place.yx / vec2(71.0, 93.0) + place.xy / 157.0);
+    place.xy += bend * 30.0;
+    icy = bend.x * bend.y * 0.2 - 0.12;
+#endif
     haze = haze_at(point, 1.0);
     seen = from_sun(point);
     flash = flashes_on(point, vec3(0.0, 0.0, 1.0));
@@ -37,9 +42,14 @@ const mat2 ASKEW = mat2(0.94, 0.34, -0.34, 0.94);
 const vec3 SNOW = vec3(0.86, 0.89, 0.93), ICE = vec3(0.17, 0.33, 0.5);
 
 void main() {
+#if DETAIL > 0
     // The sizes share no factor, and each bends the next, so that no tile shows twice.
     vec4 broad = texture(drifts, ASKEW * place.xy / 470.0, -1.2);
     vec4 fine = texture(drifts, place.xy / 61.0 + broad.b * 0.12, -1.2);
+#else
+    // One lookup, of a size between those. The vertices have bent its place, and say where ice may show.
+    vec4 fine = texture(drifts, place.xy / 84.0, -1.2), broad = vec4(0.5 + icy * 0.5, 1.0, fine.b + icy, 0.0);
+#endif
     float tilt = place.z * 4.0 + (broad.r - 0.5) * 0.7 + (fine.r - 0.5) * 0.7;
     float glint = 0.0;
 #if DETAIL > 0

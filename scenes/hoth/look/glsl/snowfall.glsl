@@ -7,7 +7,7 @@ varying vec3 flake;  // −1 to 1 on it, and its opacity
 uniform vec3 wind, motion[1];
 
 void main() {
-    vec4 chance = random4(int(p3d_Vertex.z), 11);
+    vec4 chance = random4(int(p3d_Vertex.z), 11 + gl_InstanceID);
     vec3 velocity = wind * (1.0 + chance.w) - vec3(0.0, 0.0, 1.2);
     vec3 middle = EYE + cross(EYE_UP, EYE_RIGHT) * BOX * 0.45;
     vec3 offset = (fract(chance.xyz + (velocity * TIME - middle) / BOX) - 0.5) * BOX;

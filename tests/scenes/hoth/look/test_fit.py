@@ -13,15 +13,17 @@ from actors.walker.build import WalkerBuild
 from actors.walker.skeleton import bone_distances
 from beats import record
 from director.stage.mesh import BONE
-from scenes.hoth.look.kilnback import SHINS, kilnback
+from scenes.hoth.look.kilnback.detail import Detail
+from scenes.hoth.look.kilnback.model import kilnback
 from scenes.hoth.look.land import plain
+from scenes.hoth.look.rig import SHINS
 from scenes.hoth.setting import SWELLS, Field
 
 
-@pytest.mark.parametrize("is_fine", [True, False])
+@pytest.mark.parametrize("detail", Detail)
 @pytest.mark.parametrize("build", [WalkerBuild(), dataclasses.replace(WalkerBuild(), bone=11, leg_radius=0.6)])
-def test_a_shin_is_no_thicker_than_its_capsule_where_the_cable_lies(build, is_fine):
-    mesh = kilnback(build, is_fine=is_fine)
+def test_a_shin_is_no_thicker_than_its_capsule_where_the_cable_lies(build, detail):
+    mesh = kilnback(build, detail)
     corners = mesh.points[mesh.triangles[mesh.vertices[mesh.triangles[:, 0], BONE] == SHINS.start]]
     x, y, z = (np.random.default_rng(0).dirichlet([0.3] * 3, 60) @ corners).reshape(-1, 3).T
     share = 1 + z / build.bone
