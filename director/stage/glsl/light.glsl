@@ -74,12 +74,7 @@ uniform sampler2DShadow shadow_map;
 
 float sunlit(vec3 seen) {
     vec3 place = warped(seen) * 0.5 + 0.5;
-#if DETAIL > 1
-    vec2 step = vec2(0.5, 0.45) * SHADOW_TEXEL;
-    float lit = 0.5 * (texture(shadow_map, place + vec3(step, 0.0)) + texture(shadow_map, place - vec3(step, 0.0)));
-#else
     float lit = texture(shadow_map, place);
-#endif
     vec3 out_by = abs(place - 0.5);
     return max(lit, saturate(max(max(out_by.x, out_by.y), out_by.z) * 50.0 - 24.0));
 }

@@ -1,5 +1,5 @@
 // Each particle is worked out from its burst's age and seed. particles.py lays out the two tables.
-// With SOFT it draws smoke, fire, flames and flares, and without it sparks and chunks.
+// With SOFT it draws smoke and flares, and with HOT fire and flames too. Otherwise it draws sparks and chunks.
 #include "light.glsl"
 const int GROUP = 8;
 const float SMOKE = 0.0, FIRE = 1.0, SPARK = 2.0, FLARE = 3.0, CHUNK = 4.0, FLAME = 5.0;
@@ -30,7 +30,7 @@ void main() {
     vec4 a = random4(index + again * 613, int(burst.z)), b = random4(int(burst.z) + 31, index + again * 613 + 977);
     bool is_alone = timing.y < 1.5;
     float gone = age / (timing.z * (is_alone || loops ? 1.0 : 0.6 + 0.4 * a.w));
-    if (order >= 1.0 || gone < 0.0 || gone >= 1.0) {
+    if (burst.x <= 0.0 || order >= 1.0 || gone < 0.0 || gone >= 1.0) {
         gl_Position = vec4(2.0, 2.0, 2.0, 1.0);
         return;
     }
@@ -71,7 +71,7 @@ void main() {
         float exposed = is_alone ? 0.0 : dot(way, TO_SUN + vec3(0.0, 0.0, 0.6)) * a.z;  // the cloud shades itself
         lit.rgb = mix(film(albedo * (ambient + SUNLIGHT * (1.0 + 0.4 * exposed))), haze.rgb, veil);
         dim.rgb = mix(film(albedo * (ambient * 0.52 + SUNLIGHT * 0.12 * saturate(exposed))), haze.rgb, veil);
-        dim.a = kind == FIRE ? max(1.78 - gone * (loops ? 1.7 : 1.3 + 1.1 * b.z) - sqrt(gone) * 1.3, 0.0) : 0.0;
+        dim.a = kind == FIRE ? max(1.78 - gone * (loops ? 1.7 : 1.1 + 1.0 * b.z) - sqrt(gone) * 1.22, 0.0) : 0.0;
         opacity *= saturate(left * (kind == CHUNK ? 8.0 : 2.2)) * saturate(age * (loops ? 5.0 : 24.0) + 0.3);
         opacity *= saturate(range / drawn * 0.8 - 0.9);  // thins out before it can fill the lens
     } else {
@@ -106,23 +106,29 @@ vec3 flame(float heat) {
 void main() {
     float kind = state.x, opacity = lit.a * saturate(within.z) * saturate((world_depth(vec2(0.0)) - within.w) * extra.y);
     vec4 puff = texture(billows, corner.zw);
+#if HOT
     float turbulence = textureLod(billows, within.xy * 0.42 + extra.zw, 0.0).b - 0.5;
+#endif
     if (kind == FLARE) {
         float core = saturate(1.0 - dot(corner.xy, corner.xy));
         float rays = saturate(1.0 - abs(corner.x * corner.y) * 60.0) * core * core;
         float glow = max(core * core * core * core, rays * 0.5);
         pixel = vec4(lit.rgb + glow * glow * glow * 0.7, 0.85) * (glow * opacity);
+#if HOT
     } else if (kind == FLAME) {
         float up = corner.x * 0.5 + 0.5, off = corner.y + turbulence * up * 2.2;
         float tongue = (1.0 - off * off * (1.0 + up * 3.0)) * saturate(up * 5.0) - up * 0.75 + turbulence * 1.1 - state.y * 0.25;
-        tongue *= saturate((1.0 - max(abs(corner.x), abs(corner.y))) * 5.0);
+        tongue *= saturate((0.92 - length(corner.xy)) * 7.0);
         pixel = vec4(flame(0.3 + tongue * 0.72), 0.85) * (saturate(tongue * 3.5) * opacity);
+#endif
     } else {
         vec3 colour = mix(dim.rgb, lit.rgb, saturate(extra.x + dot(puff.rg - 0.5, state.zw) * 2.0 + min(within.z * 0.12 - 0.35, 0.0)));
         float body = puff.a - (0.25 + state.y * 0.6) * (1.0 - puff.b);
+#if HOT
         float heat = dim.a * (0.85 + turbulence * 1.5 + (puff.a - 0.8) * 0.3 - dot(within.xy, within.xy) * 0.5 - within.y * 0.2);
         heat += (turbulence * 0.5 - 0.1 - length(puff.rg - 0.5) * 0.25) * saturate(dim.a * 6.0);
         colour = mix(colour, flame(heat), saturate(heat * 4.0));
+#endif
         pixel = vec4(colour, 1.0) * (smoothstep(0.0, 0.9, body) * opacity);
     }
 }

@@ -80,8 +80,8 @@ class Batch:
         counts = [sum(map(len, level)) for level in self._placed]
         if any(counts):
             self._table.write(np.concatenate([rows for level in self._placed for rows in level]))
-            for level in self._placed:
-                level.clear()
+            for placed in self._placed:
+                placed.clear()
         if counts != self._counts:
             self._counts = counts
             for level, (node, count) in enumerate(zip(self._nodes, [*counts, sum(counts)], strict=False)):

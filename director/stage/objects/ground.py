@@ -11,7 +11,7 @@ from director.stage.colour import Colour
 from director.stage.mesh import Mesh
 from director.stage.shapes import lathe, sheet
 
-SKY_RINGS = (-3, 0, 4, 10, 20, 35, 55, 90)  # degrees above the horizon
+SKY_RINGS = (-1.2, 0, 4, 10, 20, 35, 55, 90)  # degrees above the horizon
 
 
 @dataclass(frozen=True)

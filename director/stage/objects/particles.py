@@ -8,10 +8,12 @@ from functools import cache, cached_property
 from typing import TYPE_CHECKING, Literal, get_args
 
 import numpy as np
-from panda3d.core import NodePath, Texture
+from panda3d.core import Texture
 
 from beats import UnknownNameError
 from director.stage.colour import Colour, rgba
+from director.stage.mesh import Mesh
+from director.stage.objects.batch import set_copies
 from director.stage.render.textures import Table, noise, slopes, texture_of
 from director.stage.render.viewpoint import Vector
 from director.stage.shapes import quads
@@ -21,6 +23,9 @@ if TYPE_CHECKING:
 
 Kind = Literal["smoke", "fire", "spark", "flare", "chunk", "flame"]
 SHARP = ("spark", "chunk")  # the other kinds are drawn in the soft layer
+HOT = ("fire", "flame")
+Row = tuple[float, ...]  # the distance from the eye, then what particles.glsl reads
+UNSEEN: Row = (0.0,) * 17
 GROUP = 8  # particles to an instance; particles.glsl has the same number
 MOST_KINDS_KEPT = 128  # from frame to frame; a look may make new ones in each
 THINNED_FROM = 24  # at low quality, a soft burst of this many draws every second particle, a little larger
@@ -70,7 +75,22 @@ class Puffs:
         )
 
 
-UNSEEN = Puffs(count=1), Puffs("spark", count=1)
+class _Layer:
+    """One draw call."""
+
+    def __init__(self, scenery: Scenery, styles: Table, *, is_soft: bool, is_hot: bool) -> None:
+        mesh, self._bursts = _octagons() if is_soft else quads(GROUP), Table()
+        self._node = scenery.add(mesh, "particles.glsl", layer="soft" if is_soft else "air", SOFT=is_soft, HOT=is_hot)
+        self._node.set_shader_inputs(bursts=self._bursts.texture, styles=styles.texture, billows=_billows())
+        self._is_new = True
+
+    def draw(self, rows: list[Row]) -> None:
+        if self._is_new and not rows:
+            rows = [UNSEEN]  # so that the shader compiles in the first frame, and not in the middle of a game
+        self._is_new = False
+        if rows:
+            self._bursts.write(np.array(sorted(rows, key=lambda row: -row[0]), np.float32)[:, 1:])
+        set_copies(self._node, len(rows))
 
 
 class Particles:
@@ -81,11 +101,12 @@ class Particles:
         self._styles = Table()
         self._numbers: dict[Puffs, int] = {}
         self._has_new_kinds = False
-        self._layers: list[tuple[NodePath, Table, list[tuple[float, ...]]]] = []  # soft, then sharp
-        for is_soft in (True, False):
-            node = scenery.add(quads(GROUP), "particles.glsl", layer="soft" if is_soft else "air", SOFT=is_soft)
-            self._layers.append((node, bursts := Table(), []))
-            node.set_shader_inputs(bursts=bursts.texture, styles=self._styles.texture, billows=_billows())
+        self._soft: list[Row] = []
+        self._sharp: list[Row] = []
+        self._is_hot = False
+        # A software renderer runs every branch of a shader, so a frame with no fire has one without it.
+        self._cool, self._hot = (_Layer(scenery, self._styles, is_soft=True, is_hot=hot) for hot in (False, True))
+        self._crisp = _Layer(scenery, self._styles, is_soft=False, is_hot=False)
 
     def burst(
         self,
@@ -109,21 +130,28 @@ class Particles:
         row = (distance, *position, age, *velocity, scale, opacity, floor, seed % 65521, self._numbers[puffs])
         is_sharp = puffs.kind in SHARP
         step = 2 if puffs.count >= THINNED_FROM and not (is_sharp or self._scenery.quality.detail) else 1
-        self._layers[is_sharp][2].extend((*row, first, step, 0, 0) for first in range(0, puffs.count, GROUP * step))
+        rows = self._sharp if is_sharp else self._soft
+        rows += [(*row, first, step, 0, 0) for first in range(0, puffs.count, GROUP * step)]
+        self._is_hot |= puffs.kind in HOT
 
     def flush(self) -> None:
-        for unseen in UNSEEN:
-            self.burst(unseen, (0.0, 0.0, 0.0), 0.0, opacity=0.0)  # so that the shaders compile in the first frame
         if self._has_new_kinds:
             self._has_new_kinds = False
             self._styles.write(np.array([each.row for each in self._numbers]))
-        for node, bursts, rows in self._layers:
-            rows.sort(key=lambda row: -row[0])
-            bursts.write(np.array(rows, np.float32)[:, 1:])
-            node.set_instance_count(len(rows))
-            rows.clear()
+        self._hot.draw(self._soft if self._is_hot else [])
+        self._cool.draw([] if self._is_hot else self._soft)
+        self._crisp.draw(self._sharp)
+        self._soft, self._sharp, self._is_hot = [], [], False
         if len(self._numbers) > MOST_KINDS_KEPT:
             self._numbers.clear()
+
+
+def _octagons() -> Mesh:
+    """As `quads`, without the corners that a round puff leaves empty."""
+    angles = (np.arange(8) + 0.5) * math.tau / 8
+    points = np.array([(math.cos(a), math.sin(a), index) for index in range(GROUP) for a in angles])
+    fan = np.array([(0, corner, corner + 1) for corner in range(1, 7)]).ravel()
+    return Mesh.of(points, np.arange(GROUP)[:, None] * 8 + fan)
 
 
 @cache

@@ -29,7 +29,7 @@ SOOTINESS = 0.84  # of a rim, once the wreck has burned
 CHIN_CRATER, HULL_CRATER = 5.2, 7.6  # m of half width at the rim
 RIM_LENGTH, RIM_SIDES = 1.45, 48  # the first is against its width
 # A section of the rim from outside in: the distance from the centre and the height, in half widths, and the brightness.
-RIM = ((1.7, -0.1, 1.2), (1.25, 0.07, 1.2), (1.04, 0.21, 1.15), (0.92, 0.17, 0.8), (0.72, -0.1, 0.4))
+RIM = ((1.45, -0.06, 1.2), (1.22, 0.08, 1.2), (1.04, 0.21, 1.15), (0.92, 0.17, 0.8), (0.76, -0.06, 0.4))
 
 
 class CrashSites:
@@ -63,7 +63,8 @@ class CrashSites:
 
     def _crater(self, centre: tuple[float, float], heading: float, size: float, age: float, char: float) -> None:
         (x, y), risen = centre, min(age / RIM_RISES, 1.0)
-        self._marks.add(FURROW, centre, size * 1.3, size * 1.3 * RIM_LENGTH, 0.9 * risen * (1 - char), heading)
+        if char < 1:
+            self._marks.add(FURROW, centre, size * 1.15, size * 1.15 * RIM_LENGTH, 0.9 * risen * (1 - char), heading)
         self._rims.place(
             (x, y, self._terrain.height(x, y) - (1 - risen) * size / 4),
             (heading, 0, 0),

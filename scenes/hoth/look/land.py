@@ -20,7 +20,7 @@ from scenes.hoth.setting import Setting
 WIDEST_RING = 28.0  # m; the drawn ground then keeps within 0.25 m of the terrain, or about a pixel in the distance
 RANGE = (2300.0, 5600.0)  # m from the middle of the field to the first foothill and to the last ridge
 PEAKS, CRAG_TILE = 1150.0, 5200.0  # m
-PLAIN_COVERS = (1.0, 400.0)  # m of altitude, between which the plain hides all of the sky below the horizon
+PLAIN_COVERS = (1.0, 200.0)  # m of altitude, between which the plain hides all of the sky below the horizon
 FLAKES = 220  # at low quality; each level above adds as many again
 CRESTS, CREST_TILE = 110, 100  # raised drifts in a tile; its side in metres
 CRESTS_SEEN = 12  # m above the snow

@@ -47,7 +47,7 @@ class Marks:
         self._added.append(_row(kind, centre, half_width, half_length, strength, heading))
 
     def show(self, moment: Moment) -> None:
-        for cue, age in moment.recent("chin_strike", WAVE_SHADES):
+        for cue, age in moment.recent("chin_strike", WAVE_SHADES) if self._scenery.quality.detail else ():
             reach = WAVE_REACH * (1.15 - math.exp(-SNOW_WAVE.drag * age))
             self.add(SHADE, cue["position"], reach, reach * 0.85, min(1.6 * (1 - age / WAVE_SHADES), 0.9))
         found = [table.recent(moment, LASTING) for table in self._cues]

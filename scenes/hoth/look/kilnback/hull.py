@@ -141,8 +141,7 @@ def _stack(detail: Detail) -> Mesh:
 def body(detail: Detail) -> Mesh:
     """All that stays when the plates are gone."""
     sides = detail.sides
-    boiler = [(0, -8.4), (2.3, -6.5), (2.7, 0), (2.4, 6.5), (0, 8.6)]
-    parts = [forward(lathe(boiler, max(sides, 6))).moved(z=-1.7).painted(IRON, gloss=0.3)]
+    parts = [_boiler(max(sides, 6), is_top=False)]
     for y in (-DRAWN_FOR.hip_reach, DRAWN_FOR.hip_reach):
         parts.append(_hip_guard(detail).moved(DRAWN_FOR.hip_spread + 0.75, y, -3.3).mirrored())
     slit = quads(1).scaled(0.26, (0.8, 0.1, 0.06)[detail], 1).painted(VIOLET, glow=0.6, wear=0)
@@ -156,6 +155,13 @@ def body(detail: Detail) -> Mesh:
     if detail == Detail.CLOSE:
         parts.append(_underside().mirrored())
     return Mesh.joined(parts)
+
+
+def _boiler(sides: int, *, is_top: bool) -> Mesh:
+    """The plates hide its top, which is drawn only on a wreck."""
+    boiler = forward(lathe([(0, -8.4), (2.3, -6.5), (2.7, 0), (2.4, 6.5), (0, 8.6)], sides)).painted(IRON, gloss=0.3)
+    _, y, z = boiler.points[boiler.triangles].mean(axis=1).T
+    return Mesh(boiler.vertices, boiler.triangles[((z > 0.3) & (np.abs(y) < 6.5)) == is_top]).moved(z=-1.7)
 
 
 def _hip_guard(detail: Detail) -> Mesh:
@@ -198,5 +204,11 @@ def ribs() -> Mesh:
         for fraction in (0.2, 0.7):
             bent = _surface(index, angles, fraction, -0.6) + random.normal(0, 0.16, (len(angles), 3))
             frames.append(tube(bent[: len(angles) - 3 * (len(frames) % 3 == 1)], 0.17, 3).painted(RUST))
-    coals = forward(lathe([(0, -2.5), (1.7, -1), (1.9, 3), (0, 6.5)], 6)).painted(EMBER, glow=0.3).moved(z=0.1)
-    return Mesh.joined([*frames, coals.shaded(lambda x, y, z: 0.02 + 0.5 * np.sin(3 * y + 2 * x + z) ** 6)])
+    coals = forward(lathe([(0, -1.5), (1.3, 0), (1.5, 3), (0, 6.0)], 6)).painted(EMBER, glow=0.3).moved(z=0.1)
+    return Mesh.joined(
+        [
+            *frames,
+            _boiler(Detail.MIDDLE.sides, is_top=True),
+            coals.shaded(lambda x, y, z: 0.02 + 0.5 * np.sin(3 * y + 2 * x + z) ** 6),
+        ]
+    )

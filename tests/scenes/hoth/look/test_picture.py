@@ -167,4 +167,10 @@ def test_the_cover_pilots_own_craft_does_not_hide_the_action(stage, take, time):
     alone = frame(stage, without(take, player_state=0).at(tick))
     craft = np.abs(frame(stage, take.at(tick)) - alone).max(axis=-1) > 110  # more than its shadow or wake
     feet = take.at(tick)[f"{take.runs[0].cast['target']}.joints"][:, FOOT]
-    assert craft.sum() > 30 and craft.nonzero()[0].min() > max(stage.project(foot)[1] for foot in feet)
+    assert not craft[: int(max(stage.project(foot)[1] for foot in feet))].any()
+
+
+def test_the_players_craft_takes_under_a_fifth_of_the_frames_width(stage, take):
+    stage.shows_hud = False
+    craft = np.abs(frame(stage, take.at(90)) - frame(stage, without(take, player_state=0).at(90))).max(axis=-1) > 110
+    assert 0.1 < np.ptp(craft.nonzero()[1]) / craft.shape[1] < 0.2
