@@ -12,16 +12,16 @@ from scenes.hoth.look.fittings import block, rod
 from scenes.hoth.look.palette import AIRFRAME, CHROME, CREAM, FLIGHT_SUIT, GLASS, IRON, RUST, STEEL, TURQUOISE
 
 DRAWN_LENGTH = 5.3  # m
-FAN = (0.8, -0.62, 0.2)  # the right one's outlet
-FAN_RADIUS = 0.36  # m
-BRAKE_HINGE = (1.48, -0.16, 0.08)  # the right one's
+FAN = (0.72, -0.62, 0.2)  # the right one's outlet
+FAN_RADIUS = 0.33  # m
+BRAKE_HINGE = (1.3, -0.16, 0.08)  # the right one's
 # Sections of the right wing from the root out: x, leading y, trailing y, z, thickness.
 WING = (
     (0.2, 1.05, -0.85, -0.08, 0.24),
-    (0.8, 0.8, -0.6, 0.17, 0.17),
-    (1.15, 0.8, -0.42, 0.15, 0.13),
-    (1.8, 0.88, 0.0, -0.02, 0.08),
-    (2.05, 0.72, 0.25, -0.1, 0.03),
+    (0.72, 0.8, -0.6, 0.17, 0.17),
+    (1.02, 0.8, -0.42, 0.15, 0.13),
+    (1.58, 0.88, 0.0, -0.02, 0.08),
+    (1.78, 0.72, 0.25, -0.1, 0.03),
 )
 # Bones. The livery is white, to be tinted in the seat's colour, and a seat shows as many bars as its number.
 AIRFRAME_BONE, LIVERY, BRAKES, BARS = 0, 1, slice(2, 4), slice(4, 8)
@@ -47,7 +47,7 @@ def petrel(*, is_fine: bool) -> Mesh:
         parts += [_cockpit(), _harpoon_gun()]
     else:
         parts.append(sphere(0.33, 5).scaled(1, 2.8, 1).moved(0, 0.3, 0.4).painted(GLASS, gloss=1, wear=0))
-    brake = _foil(((-0.3, 0.03, -0.3, 0.08, 0.04), (0.3, 0.19, -0.08, -0.08, 0.03))).painted(STEEL, gloss=0.3)
+    brake = _foil(((-0.26, 0.03, -0.3, 0.08, 0.04), (0.26, 0.19, -0.08, -0.08, 0.03))).painted(STEEL, gloss=0.3)
     parts += [Mesh.joined(half).mirrored(), livery.painted(WHITE, gloss=0.3, wear=0.75).on_bone(LIVERY)]
     parts += [brake.scaled(-1, 1, 1).on_bone(BRAKES.start), brake.on_bone(BRAKES.start + 1)]
     return Mesh.joined([*parts, *(_bar(index).on_bone(BARS.start + index) for index in range(4))])
@@ -121,7 +121,7 @@ def _cockpit() -> Mesh:
 def _crewman() -> Mesh:
     chest = lathe([(0.2, 0), (0.23, 0.2), (0.07, 0.3)], 6, crease=80).scaled(1, 0.65, 1)
     arms = tube([(0.21, 0, 0.2), (0.25, 0.2, 0.1), (0.1, 0.42, 0.14)], 0.05, 4).mirrored()
-    helmet = sphere(0.125, 8).painted(CREAM, gloss=0.6, wear=0) + sphere(0.09, 6).scaled(1.15, 0.8, 0.6).moved(
+    helmet = sphere(0.125, 8).painted(CREAM, gloss=0.6, wear=0) + sphere(0.09, 6).scaled(1.02, 0.8, 0.6).moved(
         y=0.07
     ).painted(GLASS, gloss=1, wear=0)
     return (chest + arms).painted(FLIGHT_SUIT, wear=0) + helmet.moved(0, 0.02, 0.39)

@@ -55,10 +55,10 @@ THUD = Puffs("smoke", 16, 1.4, (0.7, 2.3), POWDER, 13, (1, 1, 0.6), 1.5, 2.4, BR
 # The kill
 BLAST_FLASH = flare("#ffe2b0", 20, 0.16, 55)
 BILLOWS = Puffs(
-    "fire", 48, 4.2, (4.0, 8.2), SOOT, 66, (1, 1, 0.85), 2.5, 4.2, (-1.2, -0.5, 3.6), over=0.12, least_pixels=5
+    "fire", 48, 4.2, (5.0, 9.4), SOOT, 66, (1, 1, 0.85), 2.5, 4.2, (-1.2, -0.5, 3.6), over=0.12, least_pixels=5
 )
 CROWN = Puffs(
-    "fire", 32, 5.6, (3.5, 8.5), SOOT, 24, radius=2, drag=1.7, drift=(-2, -0.8, 4.4), over=0.35, least_pixels=4
+    "fire", 32, 5.6, (4.2, 9.0), SOOT, 24, radius=2, drag=1.7, drift=(-2, -0.8, 4.4), over=0.35, least_pixels=4
 )
 EMBERS = Puffs("spark", 96, 2.2, (0.16, 0.07), HOT_METAL, 85, drag=1.1, gravity=13, streak=0.06, least_pixels=0.9)
 SHARD_SMOKE = Puffs("fire", 24, 1.7, (0.8, 2.3), SOOT, 2.5, radius=0.6, drag=0.9, gravity=5, over=0.25)
