@@ -1,1 +1,5 @@
-"""A game that keeps its own loop: cutscenes attached to it, and its picture recorded and rewound."""
+"""Works with a game that keeps its own `ShowBase`, loop and renderer."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -35,7 +35,7 @@ class Speaker:
 
     @classmethod
     def open(cls) -> Speaker | None:
-        with _stderr_hushed():  # ALSA and OpenAL each print a page about a missing device
+        with stderr_hushed():  # ALSA and OpenAL each print a page about a missing device
             manager = AudioManager.create_AudioManager()
         return cls(manager) if manager.is_valid() else None
 
@@ -93,7 +93,7 @@ class Speaker:
 
 
 @contextmanager
-def _stderr_hushed() -> Iterator[None]:
+def stderr_hushed() -> Iterator[None]:
     kept = os.dup(2)
     try:
         with Path(os.devnull).open("wb") as nowhere:

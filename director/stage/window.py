@@ -11,6 +11,7 @@ from director.stage.errors import NoDisplayError, StageError
 
 Size = tuple[int, int]
 SMALLEST_SIDE, LARGEST_SIDE = 16, 8192  # pixels
+HEADLESS_PIPE = "p3headlessgl" if sys.platform == "linux" else "pandagl"
 SETTINGS = """
 gl-version 3 3
 textures-power-2 none
@@ -45,7 +46,7 @@ def open_window(size: Size = (1280, 720), title: str = "rogue-director") -> Show
 
 def open_offscreen(size: Size = (1280, 720)) -> ShowBase:
     """A buffer of `size` that needs no display."""
-    return _open("p3headlessgl" if sys.platform == "linux" else "pandagl", "offscreen", size, "")
+    return _open(HEADLESS_PIPE, "offscreen", size, "")
 
 
 def _open(module: str, kind: Literal["onscreen", "offscreen"], size: Size, title: str) -> ShowBase:

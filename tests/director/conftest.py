@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import time
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
@@ -138,3 +139,34 @@ def opengl(lacking):
     probe = "from director.stage import open_offscreen; open_offscreen((16, 16))"
     if subprocess.run([sys.executable, "-c", probe], capture_output=True).returncode:
         lacking("needs OpenGL 3.3 (Debian: apt-get install libgl1 libegl1 libgl1-mesa-dri)")
+
+
+@pytest.fixture(scope="session")
+def games():
+    """The folder of our small host games."""
+    return Path(__file__).parents[1] / "fixtures" / "games"
+
+
+@pytest.fixture
+def small_game(opengl, games):
+    """Opens one of those, or another script, at a small size."""
+    from director.host import open_game
+
+    with ExitStack() as opened:
+        yield lambda file, **options: opened.enter_context(open_game(games / file, **{"size": (64, 48)} | options))
+
+
+@pytest.fixture
+def write_game(tmp_path):
+    """Writes a game's `main.py` with these lines, from line 4 on, between making `base` and running it."""
+
+    def write(*lines):
+        opening = [
+            "import os, subprocess, sys, time",
+            "from direct.showbase.ShowBase import ShowBase",
+            "base = ShowBase()",
+        ]
+        (tmp_path / "main.py").write_text("\n".join([*opening, *lines, "base.run()"]))
+        return tmp_path / "main.py"
+
+    return write

@@ -1,0 +1,286 @@
+"""`open_game`: plays an unchanged Panda3D program with no window, records it, and draws any frame of it."""
+
+from __future__ import annotations
+
+import math
+import os
+import weakref
+from bisect import bisect_left
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from operator import attrgetter
+from pathlib import Path
+from typing import Any
+
+from beats import RATE, Take, load_take
+from beats.arrays import Array
+from beats.clock import SLACK, whole_ticks
+from beats.streams import whole_seed
+from director.camera.view import View
+from director.host.keys import key_events
+from director.host.process import GameProcess
+from director.host.protocol import (
+    HISTORY_CAP,
+    PATIENCE,
+    STARTING_PATIENCE,
+    Answer,
+    Ending,
+    GameError,
+    Input,
+    Launch,
+    Picture,
+    Size,
+    Update,
+)
+from director.host.takes import GrowingTake, playthrough_of
+from director.stage.window import LARGEST_SIDE, SMALLEST_SIDE
+
+LONGEST_PLAY = 6 * 3600  # s
+SPARE_PATIENCE = 20.0  # s; the game's own process notices a hang first, unless the hang holds Python's lock
+OUR_PACKAGES = ("beats", "director", "media")
+_TICK = attrgetter("tick")
+
+
+def open_game(
+    file: str | os.PathLike[str],
+    *,
+    size: Size | None = None,
+    seed: int = 0,
+    start: str | None = None,
+    replay: Take | str | os.PathLike[str] | None = None,
+    arguments: Iterable[str] = (),
+    patience: float = PATIENCE,
+    history: float = HISTORY_CAP,
+) -> Game:
+    """Start the script `file` in its own process, and return once it has played its first frame.
+
+    with open_game("main.py", size=(320, 240)) as game:
+        game.press("arrow_up")
+        game.play(4)
+        pixels = game.frame(1.5)
+
+    `start` names a sequence to start at once. `replay` is a take whose seed and input are used again.
+    `patience` is the seconds that one frame may take, and `history` is the megabytes kept for rewinding.
+    """
+    launch = Launch(Path(file), size, seed, start, tuple(map(str, arguments)), patience, history)
+    if replay is None:
+        return Game(launch)
+    return Game.replaying(launch, replay if isinstance(replay, Take) else load_take(Path(replay)))
+
+
+class Game:
+    """A running game. Frame n is at n / 60 s, and is tick n of `take`."""
+
+    def __init__(
+        self,
+        launch: Launch,
+        inputs: Iterable[Input] = (),
+        process: GameProcess | None = None,
+        *,
+        deliver: Callable[[Callable[[], None]], object] = lambda change: change(),
+    ) -> None:
+        """`deliver` is given each change to the take, and must call it in the thread that reads the take."""
+        self.launch = _checked(launch)
+        self.inputs = sorted(inputs, key=_TICK)  # all that was pressed, and all that is still to be replayed
+        self.ending: Ending | None = None
+        self.files = {self.launch.file}  # its source files
+        self.ticks = 0
+        self._deliver = deliver
+        self._understudy: Game | None = None
+        self._start(process or GameProcess())
+        if self.launch.size is None and self.status.wanted_size not in (None, self.status.size):
+            self._process.close()  # a buffer cannot be resized, so the game begins again at the size that it chose
+            self.launch = replace(self.launch, size=self.status.wanted_size)
+            self._start(GameProcess())
+
+    @classmethod
+    def replaying(cls, launch: Launch, take: Take, **options: Any) -> Game:
+        played = playthrough_of(take)
+        return cls(
+            replace(launch, size=launch.size or played.size, seed=take.seed, start=played.start),
+            played.input,
+            **options,
+        )
+
+    def __enter__(self) -> Game:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """End the game's process. The take stays."""
+        self._is_closed = True
+        self._process.close()
+        if self._understudy is not None:
+            self._understudy.close()
+
+    @property
+    def take(self) -> Take:
+        """It grows as the game is played."""
+        return self._growing.take
+
+    @property
+    def notices(self) -> list[str]:
+        """A sentence for each thing in this game that cannot be rewound."""
+        return list(self.status.notices)
+
+    def press(self, key: str) -> None:
+        """Hold a key or a mouse button down from the next frame on."""
+        self.send(key_events(self.ticks, key, is_down=True))
+
+    def release(self, key: str) -> None:
+        self.send(key_events(self.ticks, key, is_down=False))
+
+    def tap(self, key: str) -> None:
+        """Press a key, play a frame, release it, and play another."""
+        for change in (self.press, self.release):
+            change(key)
+            self.play(1 / RATE)
+
+    def type(self, text: str) -> None:
+        """Type into whatever has the keyboard's focus, in the next frame."""
+        self.send([Input(self.ticks, "type", text)])
+
+    def point(self, x: float, y: float) -> None:
+        """Put the pointer at (x, y), in pixels from the top left of the picture."""
+        width, height = self.status.size or (1, 1)
+        self.send([Input(self.ticks, "point", "", *_finite((x + 0.5) / width, (y + 0.5) / height))])
+
+    def move(self, right: float, down: float) -> None:
+        """Move the mouse by so many pixels, as for looking round."""
+        self.send([Input(self.ticks, "move", "", *_finite(right, down))])
+
+    def send(self, events: Iterable[Input]) -> None:
+        """Add input for the next frame."""
+        at = bisect_left(self.inputs, self.ticks + 1, key=_TICK)
+        self.inputs[at:at] = [event._replace(tick=self.ticks) for event in events]
+
+    def play(self, seconds: float) -> None:
+        """Let so many seconds of the game pass, as fast as it can run. Raises `GameError` if the game ends."""
+        if not 0 <= seconds <= LONGEST_PLAY:
+            raise GameError(f"A game plays for 0 to {LONGEST_PLAY} seconds, not {seconds!r}.")
+        self.advance(whole_ticks(seconds * RATE))
+        if self.ending is not None:
+            raise self.ending.as_error()
+
+    def advance(self, frames: int) -> None:
+        """Play so many frames. If the game ends meanwhile, `ending` says how."""
+        if frames > 0 and self.ending is None:
+            first, stop = (bisect_left(self.inputs, tick, key=_TICK) for tick in (self.ticks, self.ticks + frames))
+            events, growing = self.inputs[first:stop], self._growing
+            self._deliver(lambda: growing.note_input(events))
+            self._call("advance", frames, events)
+
+    def frame(self, seconds: float | None = None) -> Array:
+        """The picture at a time that has been played, or else now, as height × width × RGB bytes, top row first."""
+        tick = self.ticks - 1 if seconds is None else seconds * RATE
+        if not -SLACK <= tick <= self.ticks - 1 + SLACK:
+            raise GameError(f"There is no frame at {seconds!r} s. The game has played {(self.ticks - 1) / RATE:g} s.")
+        return self.picture(round(tick) if abs(tick - round(tick)) < SLACK else tick).pixels()
+
+    def picture(self, tick: float, view: View | None = None, *, has_hud: bool = True) -> Picture:
+        """Draw `tick`, which may lie between two frames, through the game's camera or from `view`."""
+        return self._call_about(tick, "draw", min(tick, self.ticks - 1), view, has_hud)
+
+    def pick(self, tick: float, x: float, y: float, view: View | None = None) -> str | None:
+        """Follow the model that is seen at (x, y), as fractions of the picture. Returns its name in the take."""
+        return None if self._process.is_closed else self._call_about(tick, "pick", tick, view, x, y)
+
+    def follow(self, node: str) -> str:
+        """Add a node's `.position` and `.hpr` to the take, for the past too, and return the name that they have.
+
+        `node` is the name of a variable or of a node, or a pattern as for `NodePath.find`.
+        """
+        return self._call("follow", node)
+
+    def evaluate(self, expression: str) -> Any:
+        """The value of a Python expression in the game's script, as numbers, text, lists and mappings."""
+        return self._call("evaluate", expression)
+
+    def _start(self, process: GameProcess) -> None:
+        self._process, self._is_closed = process, False
+        weakref.finalize(self, process.close)
+        self._growing = GrowingTake(_name_of(self.launch.file), self.launch.seed, self.launch.start)
+        self._exchange(self.launch)
+        if self.ending is not None and not self.ticks:
+            process.close()
+            raise self.ending.as_error()
+
+    def _call_about(self, tick: float, name: str, *arguments: object) -> Any:
+        """If the game's process has gone, another plays the same input as far as `tick`."""
+        if tick < self.status.first_kept:
+            raise GameError(
+                f"The frames before {self.status.first_kept / RATE:.2f} s are forgotten, "
+                f"since the history is limited to {self.launch.history:g} MB."
+            )
+        if not self._process.is_closed or self._is_closed:
+            return self._call(name, *arguments)
+        self._understudy = understudy = self._understudy or Game(self.launch, self.inputs)
+        understudy.advance(min(math.ceil(tick) + 1, self.ticks) - understudy.ticks)
+        return understudy._call(name, *arguments)
+
+    def _call(self, name: str, *arguments: object) -> Any:
+        if self._process.is_closed:
+            raise GameError("The game is closed.") if self._is_closed or not self.ending else self.ending.as_error()
+        answer = self._exchange((name, arguments))
+        if answer is None and name != "advance" and self.ending is not None:
+            raise self.ending.as_error()
+        if answer is not None and answer.error is not None:
+            raise GameError(answer.error)
+        return answer and answer.value
+
+    def _exchange(self, message: object) -> Answer | None:
+        """None if the process has gone."""
+        patience = self.launch.patience * STARTING_PATIENCE + SPARE_PATIENCE
+        try:
+            for reply in self._process.exchange(message, patience):
+                if isinstance(reply, Answer):
+                    return reply
+                self._note(reply)
+        except BaseException:  # such as Ctrl-C, after which the next answer would be taken for another call's
+            self.close()
+            raise
+        if self.ending is None:
+            self.ending = _sudden_ending(self.launch.file, self._process.status(), self.ticks, patience)
+        self._process.close()
+        return None
+
+    def _note(self, update: Update) -> None:
+        growing = self._growing
+        self.status, self.ticks, self.ending = update, update.ticks, update.ending
+        self.files = self.files | set(update.files)
+        self._deliver(lambda: growing.apply(update))
+
+
+def _checked(launch: Launch) -> Launch:
+    file, size = launch.file.absolute(), launch.size
+    if file.is_dir() or not os.path.isfile(file):  # noqa: PTH113, as a name may be too long
+        raise GameError(f"There is no file {launch.file}. A game is given as its main script, such as main.py.")
+    if file.suffix.lower() not in (".py", ".pyw"):
+        raise GameError(f"A game is given as its main script, such as main.py, and {launch.file} is not one.")
+    for name in OUR_PACKAGES:
+        if (file.parent / f"{name}.py").is_file() or (file.parent / name / "__init__.py").is_file():
+            raise GameError(f"The game has a module named {name!r}, as rogue-director has. Rename it.")
+    if size is not None and (len(size) != 2 or not all(SMALLEST_SIDE <= side <= LARGEST_SIDE for side in size)):
+        raise GameError(f"A size is (width, height), with {SMALLEST_SIDE} to {LARGEST_SIDE} pixels a side, not {size}.")
+    if not (0 < launch.patience < math.inf and 0 < launch.history < math.inf):
+        raise GameError("A game's patience and history must be numbers more than 0.")
+    return replace(launch, file=file, size=size and (int(size[0]), int(size[1])), seed=whole_seed(launch.seed))
+
+
+def _name_of(file: Path) -> str:
+    return file.parent.name or file.stem if file.stem.strip("_") in ("main", "game", "app") else file.stem
+
+
+def _finite(*numbers: float) -> tuple[float, ...]:
+    if not all(map(math.isfinite, numbers)):
+        raise GameError("The pointer's place must be finite numbers.")
+    return tuple(map(float, numbers))
+
+
+def _sudden_ending(file: Path, status: int | None, ticks: int, patience: float) -> Ending:
+    when = f"after {ticks / RATE:.2f} s" if ticks else "before its first frame"
+    if status is None:
+        return Ending(f"{file}: The game hung {when}, and was stopped after {patience:g} s.")
+    return Ending(f"{file}: The game's process ended {when}, with status {status}.", bool(status) or not ticks)
