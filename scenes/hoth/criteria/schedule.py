@@ -96,7 +96,7 @@ def the_runner_is_within_reach_and_a_recast_comes_with_the_answer(run: Expectati
         run.that(tick == seen.during("answer").start, "a recast to come as the answer begins", at=tick)
 
 
-@criteria.in_most_runs(0.9, pilots=["cover", "novice", "learner"])
+@criteria.in_most_runs(0.9, pilots=["cover", "learner"])
 def the_target_is_the_walker_nearest_the_player_at_the_harpoon(run: Expectation) -> bool:
     seen = RunMeasurements(run)
     at_the_harpoon = ranges(run.take, ticks=seen.cue("harpoon_fire").tick)

@@ -21,7 +21,7 @@ PLANT_MARGIN = 0.08  # s
 LIMITS = Limits(slowest=23.0, fastest=86.0, lateral=69.0, total=105.0, lowest=3.0, dash=70.0)
 TOLERABLE = 0.04  # of a limit; each leaves more than this in hand
 TARGET_BERTH, WALKER_BERTH = 17.0, 27.0  # m
-PUNCTUALITY = 0.6  # what a second off the wanted length costs, against the effort of a path
+PUNCTUALITY = 1.2  # what a second off the wanted length costs, against the effort of a path
 
 
 class Answer(NamedTuple):
