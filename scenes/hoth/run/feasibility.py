@@ -74,7 +74,7 @@ def _check_lengths() -> Iterator[str]:
         ("KILL_SHOT", tuning.STRAFE_AT + tuning.BURST + 0.25, "the shots must land before the beat ends"),
         ("BURST", 0.2, "a burst has several shots"),
         ("USUAL_GAP", tuning.SHORTEST_GAP, "no gap is shorter than SHORTEST_GAP"),
-        ("LONGEST_GAP", tuning.USUAL_GAP, "USUAL_GAP is that long"),
+        ("LONGEST_GAP", tuning.USUAL_GAP + 3, "it must leave room after USUAL_GAP"),
         ("BIAS_RATE", tuning.MOST_BIAS / QUICKEST_BIAS, "the bias must be gone soon after the laps begin"),
     ):
         if getattr(tuning, name) < least - 1e-9:
