@@ -43,6 +43,7 @@ class Performance:
     def __init__(self, playhead: Playhead) -> None:
         self._playhead = playhead
         self._batches: dict[int, NodeBatch] | None = None  # by their first act; None until every act has been prepared
+        self._drawables: list[tuple[object, Any]] | None = None  # kept once every act has played
 
     def play_from(self, index: int, again: Callable[[Any, int], None]) -> None:
         """Play acts until one calls the game's code. The step `again` goes on from there."""
@@ -89,10 +90,12 @@ class Performance:
                 playhead.core.agenda.call(act.abort, playhead.run, playhead.progress.act_memory[key])
 
     def forget_targets(self) -> None:
-        self._batches = None
+        self._batches = self._drawables = None
 
     def drawables(self) -> list[tuple[object, Any]]:
         """Return each batch and each other act that has been played, under its key in `Poses.due`."""
+        if self._drawables is not None:
+            return self._drawables
         playhead, found, index = self._playhead, list[tuple[object, Any]](), 0
         acts, keys, memory = playhead.beat.acts, playhead.beat.act_keys, playhead.progress.act_memory
         while index < len(acts) and playhead.progress.shown is not None:
@@ -103,6 +106,9 @@ class Performance:
             if keys[index] in memory:
                 found.append(((self, index), _BoundAct(acts[index], playhead.run, memory[keys[index]])))
             index += 1
+        is_whole = all(key in memory for act, key in zip(acts, keys, strict=True) if isinstance(act, Act))
+        if is_whole and self._batches is not None and playhead.progress.shown is not None:
+            self._drawables = found
         return found
 
 

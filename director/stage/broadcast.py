@@ -12,7 +12,7 @@ from director.stage.hud.comms import Comms
 from director.stage.hud.dressing import Dressing
 from director.stage.quiet import Quiet
 from director.stage.skip_button import SkipButton
-from director.stage.text.library_fonts import fonts_for
+from director.stage.text.library_fonts import fonts_for, prepare_story
 from media import Library, MediaError
 
 if TYPE_CHECKING:
@@ -68,6 +68,7 @@ class Broadcast:
         self._task = base.taskMgr.add(self._follow, "broadcast", sort=TASK_SORT)
         self._is_asleep = False
         if sequencer is not None:
+            prepare_story(fonts_for(library), sequencer.sequences.values())
             sequencer.on_any(self._wake)
             sequencer.on_restore(self._wake)
 

@@ -26,7 +26,7 @@ from director.stage.render.governor import Governor
 from director.stage.render.quality import Quality, quality_named
 from director.stage.render.shaders import require_compiled
 from director.stage.render.viewpoint import Vector, Viewpoint, view_of
-from director.stage.text.library_fonts import fonts_for
+from director.stage.text.library_fonts import fonts_for, prepare_story
 from media import Library
 
 SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swiftshader", "software")
@@ -53,7 +53,7 @@ class Stage:
 
         self._screen = Screen(self._window)
         self._hud, self._panels = Canvas(self._screen.root, 0), Canvas(self._screen.root, 200)
-        fonts_for(library)  # warns now of letters that no font has
+        prepare_story(fonts_for(library), scene.sequences)  # warns now of letters that no font has
         self._comms: Comms | None = None
         self._centred = self._screen.root.attach_new_node("centred")  # laid out as aspect2d is
         self._dressing = Dressing(self._centred)

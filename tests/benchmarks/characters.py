@@ -8,7 +8,7 @@ from pathlib import Path
 
 from direct.actor.Actor import Actor
 from direct.interval.IntervalGlobal import ActorInterval, LerpAnimInterval, Parallel
-from panda3d.core import NodePath
+from panda3d.core import NodePath, TransformState
 
 from beats import Beat, Sequence, Sequencer, walk_to
 from director.stage import load_model
@@ -47,6 +47,7 @@ def microseconds(step: Callable[[int], object]) -> float:
     began = time.process_time()
     for frame in range(1, FRAMES):
         step(frame)
+        TransformState.garbage_collect()  # as ShowBase does in every frame
     return (time.process_time() - began) / (FRAMES - 1) * 1e6
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Protocol
 
-from beats.story.characters.state import Holder, Layer, Place
+from beats.story.characters.state import HeadTurn, Holder, Layer, Place
 
 EYE_LEVEL = 0.9  # of a figure's height
 
@@ -31,4 +31,4 @@ class Body(Protocol):
 
     def set_holder(self, holder: Holder | None, body: "Body | None") -> None: ...
 
-    def pose(self, layers: list[Layer], gaze: tuple[float, float]) -> None: ...
+    def pose(self, layers: list[Layer], gaze: HeadTurn) -> None: ...

@@ -9,7 +9,7 @@ from functools import lru_cache, partial
 from typing import Any
 
 from beats.story.characters.body import EYE_LEVEL, Body
-from beats.story.characters.state import Holder, Layer, Place, Point
+from beats.story.characters.state import AHEAD, HeadTurn, Holder, Layer, Place, Point
 
 HELD_BY = "held_by"
 
@@ -26,7 +26,7 @@ class Character:
     height: float = 1.7  # m; others look at its eyes
     is_shown: bool = True
     layers: list[Layer] = field(default_factory=list, init=False)
-    gaze: tuple[float, float] = field(default=(0.0, 0.0), init=False)  # degrees left and up
+    gaze: HeadTurn = field(default=AHEAD, init=False)
     holder: Holder | None = field(default=None, init=False)
 
     @property
@@ -53,7 +53,7 @@ class Character:
     def set_holder(self, holder: Holder | None, body: Body | None) -> None:
         self.holder = holder
 
-    def pose(self, layers: list[Layer], gaze: tuple[float, float]) -> None:
+    def pose(self, layers: list[Layer], gaze: HeadTurn) -> None:
         self.layers, self.gaze = layers, gaze
 
     def channels(self, name: str) -> dict[str, Any]:

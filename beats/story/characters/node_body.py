@@ -13,7 +13,7 @@ from beats.story.characters.body import EYE_LEVEL, Body
 from beats.story.characters.puppet import Puppet
 from beats.story.characters.rig import facing_of, rig_of
 from beats.story.characters.skeleton import Skeleton
-from beats.story.characters.state import Holder, Layer, Place
+from beats.story.characters.state import AHEAD, HeadTurn, Holder, Layer, Place
 
 SAME_PLACE = 1e-3  # m
 RAISED_ORIGIN = 0.25  # of a model's height; an origin that is lower than this is meant to be on the ground
@@ -112,7 +112,7 @@ class NodeBody:
             node.reparent_to(socket)
             node.set_transform(held_at(socket.get_net_transform(), holder).compose(TransformState.make_scale(scale)))
 
-    def pose(self, layers: list[Layer], gaze: tuple[float, float]) -> None:
+    def pose(self, layers: list[Layer], gaze: HeadTurn) -> None:
         puppet = self.puppet
         if (loan := self._lent) is None:
             loan = self._lent = _Loan(self.node, puppet.skeleton)
@@ -129,7 +129,7 @@ class NodeBody:
     def give_back(self, rate: float, loop: bool) -> None:
         """Hand the model back. If the game plays nothing on it, its last clip goes on at `rate` until the game does."""
         if self._lent is not None:
-            self.puppet.turn_head(0.0, 0.0)
+            self.puppet.turn_head(*AHEAD)
             self._lent.end(rate, loop)
             self._lent = None
 

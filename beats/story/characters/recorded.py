@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from beats.errors import UnknownNameError
 from beats.story.characters.character import HELD_BY, slug
 from beats.story.characters.skeleton import Skeleton
-from beats.story.characters.state import Holder, Layer, Point
+from beats.story.characters.state import AHEAD, HeadTurn, Holder, Layer, Point
 
 if TYPE_CHECKING:
     from beats.takes.moment import Moment
@@ -21,7 +21,7 @@ class Recorded(NamedTuple):
     hpr: Point
     is_shown: bool
     layers: list[Layer]
-    gaze: tuple[float, float]
+    gaze: HeadTurn
     holder: Holder | None  # its actor and its joint are as a channel's name has them
 
 
@@ -40,9 +40,10 @@ def recorded(moment: Moment, name: str, skeleton: Skeleton) -> Recorded:
                 weight, progress, loop = moment[channel].tolist()
                 clip, part = unslugged(first, skeleton.clips, "animation"), unslugged(second, skeleton.joints, "joint")
                 layers.append(Layer(kind, clip, part, weight, progress, bool(loop)))
-    (left, up), hpr = moment.get(f"{name}.gaze", (0, 0)), tuple(moment.get(f"{name}.hpr", (0, 0, 0)))
+    left, up, interest = map(float, moment.get(f"{name}.gaze", AHEAD))
+    hpr = tuple(moment.get(f"{name}.hpr", (0, 0, 0)))
     layers = layers or [Layer("idle", "", "", 1.0, moment.game_time, True)]
-    return Recorded(position, hpr, bool(moment.get(f"{name}.visible", True)), layers, (float(left), float(up)), holder)
+    return Recorded(position, hpr, bool(moment.get(f"{name}.visible", True)), layers, (left, up, interest), holder)
 
 
 def unslugged(word: str, names: Collection[str], kind: str) -> str:

@@ -87,7 +87,7 @@ def _completed(given: Rig, skeleton: Skeleton) -> Rig:
     idle, walk = given.idle or _named(clips, IDLES), given.walk or _named(clips, WALKS)
     if walk is None and idle is None and len(clips) == 1 and len(joints) >= FEWEST_JOINTS:
         walk = clips[0]
-    places = skeleton.rest_places()
+    places = {name: matrix.get_row3(3) for name, matrix in skeleton.rest_matrices().items()}
     head = given.head or next((name for name in joints if "head" in name.lower()), None)
     head = head or max(places, key=lambda name: places[name].z, default=None)
 

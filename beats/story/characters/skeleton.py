@@ -12,7 +12,6 @@ from panda3d.core import (
     CharacterJoint,
     GlobPattern,
     LMatrix4,
-    LPoint3,
     NodePath,
     PartBundle,
     PartGroup,
@@ -94,16 +93,16 @@ class Skeleton:
         joint.get_net_transform(matrix)
         return matrix * character.get_mat(self.node)
 
-    def rest_places(self) -> dict[str, LPoint3]:
-        """Return where each joint is in the model as it was made, whatever its pose is now."""
-        places: dict[str, LPoint3] = {}
+    def rest_matrices(self) -> dict[str, LMatrix4]:
+        """Return each joint's transform in the model as it was made, whatever its pose is now."""
+        places: dict[str, LMatrix4] = {}
 
         def visit(group: PartGroup, above: LMatrix4) -> None:
             for child in group.children:
                 matrix = above
                 if isinstance(child, CharacterJoint):
                     matrix = child.get_default_value() * above
-                    places.setdefault(child.name, LPoint3(matrix.get_row3(3)))
+                    places.setdefault(child.name, matrix)
                 visit(child, matrix)
 
         for character in self.characters:

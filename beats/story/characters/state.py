@@ -12,7 +12,9 @@ Point: TypeAlias = tuple[float, float, float]
 Place: TypeAlias = tuple[float, float, float, float]  # a position in the world, and the heading that it faces
 Kind: TypeAlias = Literal["clip", "idle", "walk", "game"]  # `game` is whatever a host game was playing
 Holder: TypeAlias = tuple[str, str, Point, Point]  # an actor, its joint, and a position and rotation from that joint
+HeadTurn: TypeAlias = tuple[float, float, float]  # degrees left and up, each times the weight, and that weight
 Fade: TypeAlias = tuple[float, float, float, float]  # the game time at its start, its seconds, and two weights
+AHEAD: HeadTurn = (0.0, 0.0, 0.0)
 
 
 class Layer(NamedTuple):
@@ -38,13 +40,14 @@ class Playing(TypedDict):
 
 class Gaze(TypedDict):
     target: str | Point | None
-    before: tuple[float, float]  # degrees left and up, as the change began
+    before: HeadTurn  # as the change began
     fade: Fade
 
 
 class State(TypedDict):
     clips: list[Playing]
     walk: tuple[float, str, float, float, float]  # the game time when it was set, the clip, weight, metres and m/s
+    last_gait: tuple[str, Fade] | None  # the clip of the walk before this one, while it fades
     has_arrived: bool
     gaze: Gaze | None
     place: Place | None  # kept while a run is moving the character, so that a restore can put it there
@@ -55,7 +58,15 @@ class State(TypedDict):
 
 def new_state() -> State:
     return State(
-        clips=[], walk=(0, "", 0, 0, 0), has_arrived=True, gaze=None, place=None, is_shown=None, holder=None, run=None
+        clips=[],
+        walk=(0, "", 0, 0, 0),
+        last_gait=None,
+        has_arrived=True,
+        gaze=None,
+        place=None,
+        is_shown=None,
+        holder=None,
+        run=None,
     )
 
 
@@ -108,6 +119,8 @@ def walk_at(state: State, now: float) -> tuple[str, float, float]:
 def layers_at(state: State, now: float) -> list[Layer]:
     clip, walking, metres = walk_at(state, now)
     layers = [Layer("walk", clip, "", walking, metres, True)] if walking else []
+    if walking and state["last_gait"] and (old := walking * weight_at(state["last_gait"][1], now)):
+        layers = [layers[0]._replace(weight=walking - old), layers[0]._replace(clip=state["last_gait"][0], weight=old)]
     for each in state["clips"]:
         room = 1 if each["part"] else 1 - walking
         if room and (weight := weight_at(each["fade"], now) * room):

@@ -10,7 +10,9 @@ from beats.clock import TICK
 from beats.errors import authoring_error
 from beats.story.characters.character import Character
 from beats.story.characters.state import (
+    AHEAD,
     FADE,
+    HeadTurn,
     Place,
     Point,
     State,
@@ -109,20 +111,21 @@ class Characters:
         x, y, z, _ = body.place
         return x, y, z + body.extent[1] if eyes else z
 
-    def gaze_at(self, name: str, now: float) -> tuple[float, float]:
-        """Return the degrees left and up that a character's head is turned."""
+    def gaze_at(self, name: str, now: float) -> HeadTurn:
+        """Return how a character's head is turned."""
         gaze, body = self.states[name]["gaze"], self.body(name)
         if gaze is None or body is None:
-            return 0.0, 0.0
-        left = up = 0.0
+            return AHEAD
+        left = up = interest = 0.0
         if gaze["target"] is not None and (there := self.point_of(gaze["target"], eyes=True)):
             x, y, z = (b - a for a, b in zip(self.point_of(name, eyes=True) or there, there, strict=True))
             left = (math.degrees(math.atan2(-x, y)) - body.place[3] + 180) % 360 - 180
             interest = eased((180 - abs(left)) / (180 - OUT_OF_SIGHT))
             up = interest * min(max(math.degrees(math.atan2(z, math.hypot(x, y))), -MOST_PITCH), MOST_PITCH)
             left = interest * min(max(left, -MOST_YAW), MOST_YAW)
-        weight, (left_before, up_before) = weight_at(gaze["fade"], now), gaze["before"]
-        return left_before + (left - left_before) * weight, up_before + (up - up_before) * weight
+        weight = weight_at(gaze["fade"], now)
+        left, up, interest = (a + (b - a) * weight for a, b in zip(gaze["before"], (left, up, interest), strict=True))
+        return left, up, interest
 
     def look(self, name: str, target: str | Point | None, seconds: float) -> None:
         now = self._sequencer.game_time
@@ -155,7 +158,7 @@ class Characters:
         now = self._sequencer.game_time + fraction * self._sequencer.dt
         for name, state in self.states.items():
             if state["clips"] and (body := self.body(name)) is not None and name in self._nodes:
-                body.pose(layers_at(state, now), self.gaze_at(name, now) if state["gaze"] else (0.0, 0.0))
+                body.pose(layers_at(state, now), self.gaze_at(name, now) if state["gaze"] else AHEAD)
                 if state["run"] is None and _is_settled(state, self._sequencer.game_time):
                     self._give_back(name, state)
 
@@ -164,7 +167,7 @@ class Characters:
         for name, state in self.states.items():
             if state["clips"] and self.body(name) is not None and name in self._nodes:
                 settled = self._sequencer.game_time + 2 * FADE
-                self._nodes[name].pose(layers_at(state, settled), (0.0, 0.0))
+                self._nodes[name].pose(layers_at(state, settled), AHEAD)
                 self._give_back(name, state)
 
     def note_nodes(self) -> None:

@@ -24,7 +24,13 @@ TURN_RATE, QUICKEST_TURN = 360.0, 0.25  # degrees a second as a walk sets off, a
 SHUFFLE, SHUFFLE_SPEED = 0.5, 1.0  # the walk's weight in a turn of 90 degrees or more on the spot, and its m/s
 
 
-class WalkTo(CharacterAct[W]):
+class _Move(CharacterAct[W]):
+    def save_pose(self, run: Run[W], memory: Any, u: float, seconds: float) -> Callable[[], object]:
+        body = memory and run.sequencer.characters.body(memory["actor"])
+        return tuple if body is None else body.save_place()
+
+
+class WalkTo(_Move[W]):
     """Walks to a mark, or through a list of them, and arrives as its beat ends.
 
     Beat("enter", 4, act=walk_to("hero", (4, 12)))
@@ -75,7 +81,8 @@ class WalkTo(CharacterAct[W]):
             points = [(a, b, float(self.ground(a, b)) - body.extent[0]) for a, b, _ in points]
         elif characters.ground is not None:
             points = follow_ground(points, characters.ground, body.extent[0])
-        route, (_, pace, metres) = as_route(points, headings), walk_at(state, now)
+        route, (gait, pace, metres) = as_route(points, headings), walk_at(state, now)
+        state["last_gait"] = (gait, (now, FADE, 1.0, 0.0)) if pace and gait != (self.clip or "") else None
         cross_fade(state, now, 0.0 if run.is_skipping else FADE, {"": 1.0}, "idle")
 
         length, limit = route[0][-1], _length_of(run)
@@ -104,16 +111,15 @@ class WalkTo(CharacterAct[W]):
 
         # A walk at half weight takes steps of half the length, so with the speed as its weight it keeps its rhythm.
         state = characters.state(memory["actor"])
-        state["has_arrived"] = time == lasts
-        weight = 0.0 if u == 1 and run.is_skipping else pace + (1 - pace) * starting - stopping
-        then = _now(run, seconds) - (max(seconds - lasts, 0.0) if weight and lasts < limit else 0.0)
+        weight, then = pace + (1 - pace) * starting - stopping, _now(run, seconds)
+        if time == lasts:
+            state["has_arrived"] |= then == run.sequencer.game_time  # never for a frame that is between ticks
+            weight *= not run.is_skipping
+            then -= max(seconds - lasts, 0.0) if weight and lasts < limit else 0.0
         state["walk"] = then, self.clip or "", weight, metres + speed * time, speed
 
-    def save_pose(self, run: Run[W], memory: Any, u: float, seconds: float) -> Callable[[], object]:
-        return _undo(run, memory)
 
-
-class Face(CharacterAct[W]):
+class Face(_Move[W]):
     """Turns on the spot toward an actor or a point, in `seconds` or by the end of the beat, and follows it until then.
 
     Beat("turn", 1, act=[face("hero", "guide"), face("guide", "hero")])
@@ -151,9 +157,6 @@ class Face(CharacterAct[W]):
         if shuffle or run.is_skipping:
             walk = shuffle * 4 * fraction * (1 - fraction), metres + SHUFFLE_SPEED * min(time, lasts), SHUFFLE_SPEED
             characters.state(memory["actor"])["walk"] = _now(run, seconds), "", *walk
-
-    def save_pose(self, run: Run[W], memory: Any, u: float, seconds: float) -> Callable[[], object]:
-        return _undo(run, memory)
 
 
 walk_to, face = WalkTo, Face
@@ -198,7 +201,7 @@ def _time(run: Run[Any], length: float, u: float, seconds: float) -> float:
 def _now(run: Run[Any], seconds: float) -> float:
     """Return the game time that is being shown, which is a little ahead when acts are drawn between ticks."""
     ahead = seconds - run.elapsed
-    return run.sequencer.game_time + (ahead if 0 < ahead <= TICK else 0.0)
+    return run.sequencer.game_time + (ahead if 0 < ahead <= TICK and not run.is_skipping else 0.0)
 
 
 def _turn(start: float, end: float) -> float:
@@ -209,18 +212,3 @@ def _bearing(place: tuple[float, ...], point: Point | None) -> float:
     if point is None or point[:2] == place[:2]:
         return place[3]
     return math.degrees(math.atan2(place[0] - point[0], point[1] - place[1]))
-
-
-def _undo(run: Run[Any], memory: Any) -> Callable[[], object]:
-    """Return a function that puts the actor and its walk back as they are now."""
-    characters = run.sequencer.characters
-    if memory is None or (body := characters.body(memory["actor"])) is None:
-        return tuple
-    state, move_back = characters.state(memory["actor"]), body.save_place()
-    walk, has_arrived = state["walk"], state["has_arrived"]
-
-    def undo() -> None:
-        move_back()
-        state["walk"], state["has_arrived"] = walk, has_arrived
-
-    return undo

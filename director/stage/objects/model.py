@@ -15,7 +15,7 @@ from beats.story.characters.node_body import held_at
 from beats.story.characters.puppet import Puppet
 from beats.story.characters.recorded import Recorded, recorded, unslugged
 from beats.story.characters.skeleton import Sample, Skeleton
-from beats.story.characters.state import Holder
+from beats.story.characters.state import AHEAD, Holder
 from director.stage.errors import StageError
 from director.stage.models.loading import load_model
 from director.stage.models.materials import prepare_materials
@@ -140,7 +140,7 @@ class Model:
             self._puppet.pose(performance.layers, performance.gaze, self.node.get_sz())
         else:
             if "_puppet" in vars(self):
-                self._puppet.turn_head(0.0, 0.0)
+                self._puppet.turn_head(*AHEAD)
             self.skeleton.pose(self._samples)
         self.skeleton.update()
 

@@ -68,10 +68,10 @@ def test_the_head_follows_its_target_within_its_reach(game):
     acting.guide.set_pos(0, -3, 1)
     assert np.allclose(acting.play(0.1) and gaze(), np.array((0, -3, 1)) / 10**0.5, atol=1e-3)
     acting.guide.set_pos(0, 3, 0)
-    assert np.allclose(acting.play(0.1) and gaze(), (0, -1, 0), atol=1e-3)
+    assert acting.play(0.1) and gaze()[0] > 0.3  # with nobody in sight, it glances as its idle does
     acting.guide.set_pos(3, 0, 0)
     assert acting.play(0.1) and gaze()[0] == pytest.approx(np.sin(np.radians(70)))
-    assert np.allclose(acting.play(2.5) and gaze(), (0, -1, 0), atol=1e-3)
+    assert np.allclose(acting.play(2.7) and gaze(), (0, -1, 0), atol=1e-3)
 
 
 def test_a_prop_rides_a_joint_at_its_own_size_and_is_set_down(game):

@@ -50,6 +50,14 @@ def test_the_cycle_and_the_pace_carry_over_from_beat_to_beat(game):
     assert slide(walking, 1.6).max() < 2e-3
 
 
+def test_a_change_of_gait_is_cross_faded(game):
+    first, second = walk_to("hero", (0, -2), stop=False), walk_to("hero", (0, -4), clip="Idle")
+    walking = game(Beat("first", 1.55, act=first), Beat("second", 2, act=second)).start().play(1.4)
+    ahead = [(walking.play(1 / 60).place("LeftFoot") - walking.place("Root"))[1] for _ in range(40)]
+    assert np.abs(ahead).max() > 0.15 and ahead[-1] == pytest.approx(0, abs=1e-5)
+    assert np.abs(np.diff(ahead)).max() < 0.05
+
+
 def test_a_walker_keeps_to_the_ground_and_passes_under_a_bridge(game):
     def cast(start, end):
         floors = [height for height in (3.0, 0.3 * start[0]) if end[2] <= height <= start[2]]
@@ -75,6 +83,16 @@ def test_a_gate_can_wait_for_the_walk(game):
     walking = game(Beat("walk", until(arrived("hero"), at_most=9), act=walk_to("hero", (0, -4), speed=2))).start()
     assert walking.play(2.3).run.is_running and not walking.play(0.2).run.is_running
     assert walking.hero.get_y() == -4
+
+
+def test_drawing_between_ticks_does_not_open_the_gate_early(game):
+    ticks = []
+    for smooth in (False, True):
+        walking = game(Beat("walk", until(arrived("hero"), at_most=9), act=walk_to("hero", (0, -1.003)))).start()
+        while walking.run.is_running:
+            walking.sequencer.advance(1 / 600, smooth=smooth)
+        ticks.append(walking.sequencer.tick)
+    assert ticks[0] == ticks[1] < 90
 
 
 def test_two_characters_turn_to_each_other_the_short_way(game):

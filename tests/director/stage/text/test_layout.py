@@ -7,11 +7,12 @@ from bidi import get_display
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from beats import Beat, Sequence, message, nested, title_card
 from director.stage import StageError
 from director.stage.text.fonts import HUD_FONT, Fonts
 from director.stage.text.layout import lay_out
 from director.stage.text.lettering import REACH, typeset
-from director.stage.text.library_fonts import fonts_for
+from director.stage.text.library_fonts import fonts_for, prepare_story
 from director.stage.text.unicode import graphemes, literal, visual_order
 from media import Line, MediaError, Sounds, load_library
 
@@ -120,6 +121,12 @@ def test_a_letter_that_no_font_has_is_named_once_before_it_is_drawn(caplog):
         (warning,) = caplog.messages
         typeset(NO_FONT_HAS, found, 20)
     assert "U+10FFFD" in warning and "'odd'" in warning and len(caplog.messages) == 1
+
+
+def test_a_story_s_messages_and_titles_are_checked_too(caplog):
+    inner = Sequence("inner", Beat("title", 1, cues={0: title_card("Dawn", NO_FONT_HAS)}))
+    prepare_story(Fonts(), [Sequence("story", Beat("open", nested(inner), cues={0: message("\U0010fffc")}))])
+    assert "U+10FFFC" in caplog.messages[0] and "U+10FFFD" in caplog.messages[1]
 
 
 def test_a_manifest_names_a_font(fonts, tmp_path):
