@@ -1,5 +1,6 @@
 """The wheel, installed in a new environment outside the checkout. It needs the network: run it with `-m install`."""
 
+import math
 import os
 import runpy
 import shutil
@@ -12,6 +13,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PIL import Image
+
+from beats import expect, load_take, record
 
 pytestmark = pytest.mark.install
 
@@ -111,6 +114,14 @@ def test_a_scene_is_recorded_checked_and_drawn(installed, tmp_path, scene):
     installed("diff", "it.take", "it.take")
     installed("render", "it.take", "--at", 2, "--size", "320x180", "-o", "still.png")
     assert pixels_of(tmp_path / "still.png").std() > 20
+
+
+def test_hoth_is_played_to_the_kill_on_a_driver_with_only_opengl_3_3(programs, display, tmp_path):
+    strict = {"MESA_GL_VERSION_OVERRIDE": "3.3", "MESA_GLSL_VERSION_OVERRIDE": "330"}
+    machine = {"DISPLAY": display, "XDG_STATE_HOME": str(tmp_path), "ALSOFT_DRIVERS": "null", **strict}
+    options = "--pilot", "cover", "--seconds", math.ceil(record("hoth").seconds), "--size", "320x180"
+    run(programs / "director", "play", *options, "--save", "game.take", cwd=tmp_path, **machine)
+    expect(load_take(tmp_path / "game.take")).cue("fireball").once()
 
 
 def test_a_film_and_its_voices_are_made(installed, tmp_path):

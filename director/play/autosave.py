@@ -3,7 +3,7 @@
 import signal
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
@@ -84,7 +84,8 @@ class Autosave:
         with self._lock:
             with suppress(OSError):
                 journal.close()
-            with _stored(take, destination, "Saved"):
+            is_empty = take.ticks <= 1 and destination.wanted is None  # it was left at the title, and is no last game
+            with nullcontext() if is_empty else _stored(take, destination, "Saved"):
                 journal.path.unlink(missing_ok=True)
 
 

@@ -94,7 +94,11 @@ class Speaker:
 
 @contextmanager
 def stderr_hushed() -> Iterator[None]:
-    kept = os.dup(2)
+    try:
+        kept = os.dup(2)
+    except OSError:  # a frozen game with no console has no standard error
+        yield
+        return
     try:
         with Path(os.devnull).open("wb") as nowhere:
             os.dup2(nowhere.fileno(), 2)

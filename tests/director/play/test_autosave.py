@@ -81,6 +81,7 @@ def test_the_last_ten_games_are_kept_and_the_autopilots_push_out_none(games, pla
     for ticks in range(3, 13):
         keep(played(ticks), ambush_file)
     keep(played(30, by_hand=False), ambush_file)
+    keep(played(1), ambush_file)
     assert lengths(games) == [*range(3, 13), 30]
     assert [load_take(games / name).ticks for name in ("last.take", "mine.take")] == [30, 51]
     assert {path.suffix for path in games.iterdir()} == {".take"}

@@ -134,6 +134,12 @@ def test_with_no_device_there_is_one_short_notice():
     assert (result.returncode, result.stdout, result.stderr) == (0, "", NO_DEVICE + "\n")
 
 
+def test_the_device_opens_in_a_program_with_no_standard_error():
+    code = "import os; from director.stage.speaker import Speaker; os.close(2); print(Speaker.open() is not None)"
+    env = os.environ | {"ALSOFT_DRIVERS": "null"}
+    assert subprocess.run([sys.executable, "-c", code], env=env, capture_output=True, text=True).stdout == "True\n"
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a named pipe")
 def test_a_device_that_is_unplugged_is_opened_again(tmp_path):
     """OpenAL writes to a pipe as its device, and disconnects that device when the reader goes away."""
