@@ -1,6 +1,7 @@
 from .clips.library import Keys as Keys
 from .clips.library import Library as Library
 from .clips.library import load_library as load_library
+from .clips.manifest import SuppliedModel as SuppliedModel
 from .clips.template import manifest_template as manifest_template
 from .dialogue.radio import Radio as Radio
 from .dialogue.transmission import OnAir as OnAir

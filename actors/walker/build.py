@@ -8,6 +8,8 @@ from dataclasses import dataclass
 FORE_LEFT, FORE_RIGHT, HIND_LEFT, HIND_RIGHT = LEGS = range(4)
 FORELEGS, HINDLEGS = (FORE_LEFT, FORE_RIGHT), (HIND_LEFT, HIND_RIGHT)
 HIP, KNEE, FOOT = range(3)
+LEG_NAMES = ("fore_left", "fore_right", "hind_left", "hind_right")
+MOVING_PARTS = ("head", *(f"{part}_{leg}" for part in ("thigh", "shin", "foot") for leg in LEG_NAMES))
 
 
 @dataclass(frozen=True)

@@ -68,6 +68,7 @@ class Scene(Generic[W]):
     actors: Callable[[W], Mapping[str, Any]] | None = None  # the objects that the story names
     blends: Mapping[str, Blend] = field(default_factory=dict)  # how channels are interpolated between ticks
     camera: Any = None  # a `SceneCamera`, or just the player's view: a `View` or a function of the world
+    models: Mapping[str, Collection[str]] = field(default_factory=dict)  # what a manifest may supply, and its parts
     file: str = field(init=False, default="")  # where it was defined
     bound_actions: Mapping[str, Action] = field(init=False, default_factory=dict)  # `actions`, each with its buttons
 

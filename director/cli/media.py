@@ -24,6 +24,7 @@ def media(
     """Fetch and check a manifest's clips."""
     from beats import DirectorError, find_scene
     from beats.files import atomic_write
+    from director.stage.models.supplied import load_supplied
     from director.stage.text.library_fonts import fonts_for
     from director.terminal import progress_bar, say
     from media import Keys, load_library, manifest_template
@@ -53,9 +54,13 @@ def media(
         say(f"{key:{max(map(len, keys))}}  {seconds:6.2f} s  {kind:15}  {words}".rstrip())
     for key, piece in library.music.supplied.items():
         say(f"{key:{max(map(len, [key, *keys]))}}  {piece.clip.seconds:6.2f} s  stereo music")
+    for key, model in library.models.items():
+        load_supplied(key, model, found.models[key])
+        say(f"{key:{max(map(len, [key, *keys]))}}  {'':8}  {'model':15}  {model.path.name}")
     if manifest is None:
         others = {*known.lines, *known.cues, *(effect.cue for effect in library.sounds.effects)} - {*keys}
         others |= {f"music.{piece}" for piece in library.music.sources}
+        others |= {*found.models}
         say(f"Other keys: {', '.join(sorted(others)) or 'none'}.")
     else:
         count = len(library.supplied) + len(library.music.supplied)

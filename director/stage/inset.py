@@ -49,30 +49,39 @@ class InsetView:
         films = (each for each in self._radio.between(since - OPENING_TICKS, moment.tick + 1) if each.has_picture)
         return max(min([openness, *((since - film.end) / OPENING_TICKS for film in films)]), 0.0)
 
-    def show(self, moment: Moment, openness: float, viewport: Rectangle, quality: Quality, hud: Canvas) -> None:
+    def show(
+        self,
+        moment: Moment,
+        openness: float,
+        viewport: Rectangle,
+        quality: Quality,
+        hud: Canvas,
+        library: Library | None,
+    ) -> None:
         if not openness:
             self.hide()
             return
         point = viewport[3] / hud.height  # pixels
         left, top, width, height = self._rectangle(viewport, point)
-        region = self.prepare(moment, viewport, quality).region
+        region = self.prepare(moment, viewport, quality, library).region
         opened = max(round(height * openness**2), 1)
         top += (height - opened) // 2
         place_region(region, self._window, (viewport[0] + left, viewport[1] + top, width, opened))
         region.active = True
         self._draw_border(hud, left / point, top / point, width / point, opened / point, openness)
 
-    def prepare(self, moment: Moment, viewport: Rectangle, quality: Quality) -> Picture:
+    def prepare(self, moment: Moment, viewport: Rectangle, quality: Quality, library: Library | None) -> Picture:
         """Set up the feed's frame for `moment`, unless it is the one that the buffers hold."""
         plain = replace(LOW, scale=max(quality.scale, LEAST_SCALE), shadow_size=SHADOW_SIZE, samples=quality.samples)
         if self.picture is None:
             self.picture = Picture(self._window, self._scene, self._unseen_hud, plain)
             self.picture.region.active = False
         size, tick = self._rectangle(viewport, 0)[2:], moment.tick - moment.tick % FEED_TICKS
-        if (showing := (moment.take, tick, size, plain)) == self._shown:
+        if (showing := (moment.take, tick, size, plain, library)) == self._shown:
             self.picture.hold()
         else:
             feed, self._shown = moment.take.at(tick), None
+            self.picture.supply(library)
             self.picture.fit(size, plain)
             self.picture.show(feed, view_of(feed, self._inset.camera), self._inset.camera)
             self._unseen_hud.flush()

@@ -17,6 +17,7 @@ from director.stage.render.passes import Passes
 from director.stage.render.quality import Quality
 from director.stage.render.viewpoint import Viewpoint
 from director.stage.scenery import MakeLook, Scenery
+from media import Library, SuppliedModel
 
 PICTURE_SORT = 1  # among the window's display regions; a later picture lies over an earlier one
 
@@ -35,9 +36,15 @@ class Picture:
         self.region.sort, self.region.camera = PICTURE_SORT, self.passes.lens_camera
         self.scenery = Scenery(self.world, self.soft, self.casters, hud, quality)
         self._size = (1, 1)
+        self._supplied: dict[str, SuppliedModel] = {}
         self._take: Take | None = None
         self._daylight: object = None
         self._built_for: object = None
+
+    def supply(self, library: Library | None) -> None:
+        """Use the models of the library's manifest from the next `adopt` or `show` on."""
+        if (models := library.models if library else {}) != self._supplied:
+            self._supplied, self._take, self._built_for = models, None, None
 
     def adopt(self, take: Take) -> None:
         """Build the look. Another take keeps the models, unless it differs in what they were built from."""
@@ -50,6 +57,7 @@ class Picture:
             self.scenery.close()
             self._take = self._built_for = None
             self.scenery = Scenery(self.world, self.soft, self.casters, self._hud, self._quality)
+            self.scenery.supplied, self.scenery.needed_parts = self._supplied, self._scene.models
             self._look = make(self.scenery, take)
             self._built_for, self._daylight = built_for, None
         self._take = take

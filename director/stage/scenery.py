@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Literal, Protocol, get_args
 
@@ -12,6 +12,7 @@ from beats import Moment, Take
 from director.stage.colour import Colour, linear
 from director.stage.hud.canvas import Canvas
 from director.stage.mesh import Mesh
+from director.stage.models.supplied import load_supplied
 from director.stage.objects.batch import Batch, Material
 from director.stage.objects.ground import Ground, disc, sky_domes
 from director.stage.objects.model import Model
@@ -24,6 +25,7 @@ from director.stage.render.quality import Quality
 from director.stage.render.shaders import load_shader
 from director.stage.render.textures import clouds
 from director.stage.render.viewpoint import Vector, Viewpoint
+from media import SuppliedModel
 
 Layer = Literal["solid", "ground", "sky", "marks", "lines", "air", "overlay", "soft"]
 LAYERS: tuple[Layer, ...] = get_args(Layer)  # in the order drawn
@@ -51,6 +53,9 @@ class Scenery:
         self.view = Viewpoint((0, 0, 0), (0, 0, 0))
         self.aspect = 1.0
         self.flashes: list[Flash] = []
+        self.supplied: Mapping[str, SuppliedModel] = {}  # the manifest's models, by name
+        self.needed_parts: Mapping[str, Collection[str]] = {}  # the scene's `models`
+        self._loaded: dict[str, NodePath] = {}
         self.performers: dict[str, Model] = {}  # the model that plays each character in this frame
         self._world = world.attach_new_node("scenery")
         self._soft = soft.attach_new_node("scenery")
@@ -74,10 +79,14 @@ class Scenery:
 
     def model(self, path: str | Path, **animations: str | Path) -> Model:
         """An egg, bam or glTF file, with any animations that are in files of their own."""
-        model = Model(self, path, animations)
-        self._parts.append(model)
-        self._models.append(model)
-        return model
+        return self._keep(Model(self, path, animations))
+
+    def supplied_model(self, name: str) -> Model:
+        """One copy of the manifest's model for `name`, which must be in `supplied`. The copies share one load."""
+        supplied = self.supplied[name]
+        if name not in self._loaded:
+            self._loaded[name] = load_supplied(name, supplied, self.needed_parts.get(name, ()))
+        return self._keep(Model(self, supplied.path, {}, self._loaded[name]))
 
     def lay(self, ground: Ground) -> None:
         floor = self.add(disc(4, 120, self.daylight.sight, 32), "ground.glsl", layer="ground")
@@ -129,6 +138,11 @@ class Scenery:
     def close(self) -> None:
         for root in (self._world, self._soft, self._casters):
             root.remove_node()
+
+    def _keep(self, model: Model) -> Model:
+        self._parts.append(model)
+        self._models.append(model)
+        return model
 
     def _attach(self, root: NodePath, what: Mesh | NodePath, shader: str | Path, defines: dict[str, int]) -> NodePath:
         node = root.attach_new_node(what.node() if isinstance(what, Mesh) else what.name)

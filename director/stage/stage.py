@@ -61,6 +61,7 @@ class Stage:
         self._inset = scene.inset and InsetView(self._window, scene, scene.inset)
         self._fitted: object = None
         try:
+            self._picture.supply(library)
             self._picture.adopt(take)
         except BaseException:
             self.close()
@@ -98,11 +99,12 @@ class Stage:
             view = Viewpoint(camera.position, camera.hpr, camera.fov, camera.focus)
         viewport, name = self._fit(), camera if isinstance(camera, str) else None
         self._hud.fonts = self._panels.fonts = fonts_for(self.library)
+        self._picture.supply(self.library)
         self._picture.show(moment, view, name, lines)
         if self._inset:
             is_wanted = self.shows_hud and self.shows_inset and name == "player"
             openness = self._inset.openness(moment, self.library) if is_wanted else 0.0
-            self._inset.show(moment, openness, viewport, self.quality, self._hud)
+            self._inset.show(moment, openness, viewport, self.quality, self._hud, self.library)
         if name == "player":
             draw_prompt(self._hud, moment, self.scene.bound_actions, self.on_gamepad)
         self._show_hud(moment, *viewport[2:])
@@ -119,7 +121,7 @@ class Stage:
     def prepare(self, moment: Moment) -> None:
         """Build and draw the inset now, unseen, so that its first opening does not stall a live game."""
         if self._inset:
-            self._inset.prepare(moment, self._fit(), self.quality)
+            self._inset.prepare(moment, self._fit(), self.quality, self.library)
 
     def draw(self) -> None:
         """Draw the frame now. A running `ShowBase` does this itself."""

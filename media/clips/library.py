@@ -22,7 +22,7 @@ from beats.takes.take import Take
 from media.clips.bank import Bank
 from media.clips.decoded import DecodedClip
 from media.clips.fetch import fetch, read_file
-from media.clips.manifest import FONT_SUFFIXES, Entry, pop_font, pop_speakers, read_manifest
+from media.clips.manifest import FONT_SUFFIXES, Entry, SuppliedModel, pop_font, pop_models, pop_speakers, read_manifest
 from media.clips.pieces import Pieces
 from media.errors import MediaError
 from media.pcm import SAMPLE_RATE
@@ -37,6 +37,7 @@ class Keys:
     lines: Collection[str]
     cues: Collection[str]
     pieces: Collection[tuple[str, str]] = ()  # of music, each with the story's file that names it
+    models: Collection[str] = ()
 
     @classmethod
     def of(cls, scene: Scene) -> Keys:
@@ -47,7 +48,7 @@ class Keys:
         timed = [beat.length.key for beat in beats if isinstance(beat.length, ClipLength)]
         lines = [*scene.clips, *timed, *(key for key in spoken if isinstance(key, str))]
         cues = [*scene.cues, *(plan.name for plan in plans if plan.name != TRANSMISSION)]
-        return cls(lines, cues, [piece for sequence in sequences for piece in sequence.pieces])
+        return cls(lines, cues, [piece for sequence in sequences for piece in sequence.pieces], [*scene.models])
 
 
 class Library:
@@ -60,6 +61,7 @@ class Library:
         self.font = font  # the manifest's, for captions and the HUD
         self.music = Pieces(sounds.music)
         self.speakers: dict[str, str] = {}  # the manifest's names for actors
+        self.models: dict[str, SuppliedModel] = {}  # the manifest's, by the scene's names for them
         self._footage = dict(supplied)
 
     @cached_property
@@ -135,6 +137,7 @@ def load_library(
             f"sounds= takes a media.Sounds, not a {type(sounds).__name__}.\n  Write: Sounds(effects=[...])"
         )
     entries = {} if manifest is None else read_manifest(Path(manifest))
+    models = pop_models(entries, keys.models if keys else (), f"{manifest}")
     font = pop_font(entries)
     music = _pop_music(entries, sounds, keys, f"{manifest}")
     speakers = pop_speakers(entries)
@@ -163,7 +166,7 @@ def load_library(
         if key in supplied and key in cues and (is_open or key not in spoken):
             effects = _rebound(effects, key, supplied[key])
     library = Library(replace(sounds, lines=lines, effects=effects), supplied, font)
-    library.speakers = speakers
+    library.speakers, library.models = speakers, models
     library.music.supplied = _fetch_all(music, f"{manifest}", reporter, refresh, as_music=True)
     library.music.add(keys.pieces)
     return library

@@ -1,7 +1,8 @@
-"""The manifest: a TOML file that gives each key a clip, a caption or a speaker."""
+"""The manifest: a TOML file that gives each key a clip, a caption, a speaker or a model."""
 
 import os
 import tomllib
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,7 @@ from media.errors import MediaError
 
 LARGEST_MANIFEST = 2**20  # bytes
 LONGEST_TEXT = {"clip": 8000, "caption": 300, "speaker": 40}  # characters, of each field
+MODEL_FIELDS = ("model", "heading")
 SPEAKERS = "speakers"
 FONT_SUFFIXES = (".ttf", ".otf", ".ttc", ".otc")
 _FORM = '{ clip = "clips/order.mp4", caption = "Go!", speaker = "Captain" }'
@@ -25,12 +27,26 @@ _HINTS = {  # for a file that is not valid TOML and has this character in it
 
 
 @dataclass(frozen=True)
+class SuppliedModel:
+    """A model that a manifest puts in place of one of the scene's own."""
+
+    path: Path
+    heading: float = 0.0  # degrees by which to turn it, if it does not face the way that is usual for its format
+
+    @property
+    def turn_to_forward(self) -> float:
+        """The heading that makes it face +Y. The front of a glTF model is loaded as −Y."""
+        return self.heading + (180.0 if self.path.suffix.lower() in (".gltf", ".glb") else 0.0)
+
+
+@dataclass(frozen=True)
 class Entry:
     """One key of a manifest. What it leaves out, the placeholder supplies."""
 
     clip: Path | str | None = None  # a file, or a URL as text
     caption: str | None = None
     speaker: str | None = None
+    model: SuppliedModel | None = None
 
 
 def read_manifest(path: Path) -> dict[str, Entry]:
@@ -72,12 +88,40 @@ def pop_speakers(entries: dict[str, Entry]) -> dict[str, str]:
     return {key.partition(".")[2]: entries.pop(key).speaker or "" for key in keys}
 
 
+def pop_models(entries: dict[str, Entry], known: Collection[str], manifest: str) -> dict[str, SuppliedModel]:
+    """Remove and return each `name = { model = "x.glb" }`. `known` are the names that the scene accepts."""
+    for key, entry in entries.items():
+        if entry.model is None and key in known:
+            raise MediaError(
+                f'{manifest}, key {key!r}: this takes a model.\n  Write: {key} = {{ model = "{key}.glb" }}'
+            )
+        if entry.model is not None and key not in known:
+            raise MediaError(f"{manifest}: {UnknownNameError.among(known, 'replaceable model', key)}")
+    return {key: model for key in known if key in entries and (model := entries.pop(key).model)}
+
+
+def _model(fields: dict[str, Any], folder: Path, where: str) -> SuppliedModel:
+    for name in sorted(fields.keys() - MODEL_FIELDS):
+        raise MediaError(f"{where}: {UnknownNameError.among(MODEL_FIELDS, 'field of a model', name)}")
+    file, heading = fields["model"], fields.get("heading", 0.0)
+    if not isinstance(file, str) or not file.strip() or "://" in file or len(file) > LONGEST_TEXT["clip"]:
+        raise MediaError(f'{where}: the model must be the path of a file, in quotes, such as "models/ship.glb".')
+    if isinstance(heading, bool) or not isinstance(heading, int | float) or not -360 <= heading <= 360:
+        raise MediaError(f"{where}: the heading must be a number of degrees from -360 to 360, not {heading!r}.")
+    path = Path(_located(file.strip(), folder, where))
+    if not os.path.isfile(path):  # noqa: PTH113 - Path.is_file raises for a name that is too long
+        raise MediaError(f"{where}: the model is missing: there is no file {path}.")
+    return SuppliedModel(path, heading)
+
+
 def _entry(manifest: Path, key: str, value: object) -> Entry:
     where = f"{manifest}, key {key!r}"
     fields: dict[str, Any] = value if isinstance(value, dict) else {"clip": value}
+    if "model" in fields:
+        return Entry(model=_model(fields, manifest.parent, where))
     for name, text in fields.items():
         if name not in LONGEST_TEXT:
-            raise MediaError(f"{where}: {UnknownNameError.among(LONGEST_TEXT, 'field', name)}")
+            raise MediaError(f"{where}: {UnknownNameError.among([*LONGEST_TEXT, 'model'], 'field', name)}")
         if not isinstance(text, str):
             raise MediaError(f"{where}: the {name} must be text in quotes, not {text!r}.\n  Write: {key} = {_FORM}")
         if len(text) > LONGEST_TEXT[name]:

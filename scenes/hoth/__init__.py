@@ -8,6 +8,7 @@ from scenes.hoth.battle.world import World
 from scenes.hoth.cinematic import CINEMATIC
 from scenes.hoth.pilots import PILOTS
 from scenes.hoth.run.feasibility import require_flyable
+from scenes.hoth.setting import MODELS
 from scenes.hoth.sound.clips import CLIPS
 from scenes.hoth.story import cable_run
 
@@ -42,6 +43,7 @@ scene = Scene(
     inset=Inset("cinematic", label="WINGMAN'S FEED"),
     instant_replay=InstantReplay("cinematic", first_beat="answer", tail=3),
     look="scenes.hoth.look.hoth_look:HothLook",
+    models=MODELS,
     sounds="scenes.hoth.sound.score:SOUNDS",
     criteria="scenes.hoth.criteria:CRITERIA",
     overlays="scenes.hoth.overlays:OVERLAYS",

@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 
 from actors.aircraft.flight import Airframe
 from actors.terrain import Terrain
-from actors.walker.build import WalkerBuild
+from actors.walker.build import MOVING_PARTS, WalkerBuild
 
 if TYPE_CHECKING:
     from beats import Take
@@ -19,6 +19,8 @@ WINGMEN = ("rogue2", "rogue3", "rogue4")
 CRAFT = (PLAYER, *WINGMEN)
 STANDING, MOST_WRECKS = 4, 3
 WALKERS = tuple(f"walker{slot + 1}" for slot in range(STANDING + MOST_WRECKS))
+WALKER_MODEL, EVERY_FLYER = "walker", "speeder"
+MODELS = {WALKER_MODEL: MOVING_PARTS, **dict.fromkeys((EVERY_FLYER, *CRAFT), ())}  # that a manifest may supply
 SWELLS = ((2.2, 620.0), (0.9, 310.0), (0.3, 170.0))  # amplitude and wavelength, m
 
 

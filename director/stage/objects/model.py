@@ -31,9 +31,11 @@ LAST_SEE_THROUGH, SEE_THROUGH_PLACES, PLACES_PER_DOUBLING = 3999, 850, 60
 class Model:
     """One copy of a model. It is drawn in the frames in which `place` is called, and `node` is its `NodePath`."""
 
-    def __init__(self, scenery: Scenery, path: str | Path, animations: dict[str, str | Path]) -> None:
+    def __init__(
+        self, scenery: Scenery, path: str | Path, animations: dict[str, str | Path], loaded: NodePath | None = None
+    ) -> None:
         self.node = NodePath(Path(path).name)
-        load_model(path, tangents=False).reparent_to(self.node)
+        (loaded or load_model(path, tangents=False)).copy_to(self.node)
         self.skeleton = Skeleton(self.node, {name: _clip_in(file) for name, file in animations.items()})
         self.skeleton.enable_blending()
         named = (each for each in self.node.get_child(0).find_all_matches("**/*") if each.name)

@@ -12,8 +12,9 @@ from director.stage.render.viewpoint import turn_of
 from scenes.hoth.look import puffs
 from scenes.hoth.look.palette import LIVERIES
 from scenes.hoth.look.petrel import BARS, BONES, BRAKE_HINGE, BRAKES, DRAWN_LENGTH, FAN, LIVERY, petrel
+from scenes.hoth.look.supplied import SuppliedFlyer
 from scenes.hoth.look.surfaces import plating
-from scenes.hoth.setting import CRAFT, PLAYER, CraftState, Setting
+from scenes.hoth.setting import CRAFT, EVERY_FLYER, PLAYER, CraftState, Setting
 
 FINE_WITHIN = 24.0  # m of half the picture's height, at the craft
 JETS_SEEN = 60.0  # m
@@ -21,6 +22,7 @@ WAKE_HEIGHT, WAKE_SEEN = 8.0, 260.0  # m
 PUFF_EVERY, SMOKE_EVERY, STREAK_TICKS = 4, 2, 22  # ticks
 BRAKES_OPEN = 62.0  # degrees
 JET = "#8ffff4"
+DOWNED_CHAR = 0.5
 SMOKING = 0.4  # of the hull
 
 
@@ -30,7 +32,10 @@ class Flyers:
         self._petrels = scenery.batch([petrel(is_fine=False), petrel(is_fine=True)], Material(plating(), 3.6))
         self._scale = setting.speeder.length / DRAWN_LENGTH
         self._tints, self._scales = np.ones((len(CRAFT), BONES, 3)), np.full((len(CRAFT), BONES), self._scale)
+        self._supplied: dict[str, SuppliedFlyer] = {}
         for number, name in enumerate(CRAFT):
+            if (key := name if name in scenery.supplied else EVERY_FLYER) in scenery.supplied:
+                self._supplied[name] = SuppliedFlyer(scenery, key, setting.speeder.length)
             self._tints[number, LIVERY], self._scales[number, BARS.start + number + 1 :] = linear(LIVERIES[name]), 0.0
 
     def show(self, moment: Moment) -> None:
@@ -42,12 +47,16 @@ class Flyers:
             position = moment[f"{name}.position"].tolist()
             distance = math.dist(position, scenery.view.eye)
             if distance < self._setting.field.sight and scenery.sees(position, 70):
-                self._pose(moment, name, position, distance, state == CraftState.FLYING)
+                char = 0.0 if state == CraftState.FLYING else DOWNED_CHAR
+                if name in self._supplied:
+                    self._supplied[name].place(position, moment[f"{name}.hpr"].tolist(), char)
+                else:
+                    self._pose(moment, name, position, distance, char)
                 self._trail(moment, name, number, distance, state == CraftState.FALLING)
 
-    def _pose(self, moment: Moment, name: str, position: list[float], distance: float, is_flying: bool) -> None:
+    def _pose(self, moment: Moment, name: str, position: list[float], distance: float, char: float) -> None:
         frame, hpr, speed = self._setting.speeder, moment[f"{name}.hpr"].tolist(), float(moment[f"{name}.speed"])
-        turn, scale = turn_of(hpr), self._scale
+        turn, scale, is_flying = turn_of(hpr), self._scale, not char
 
         def placed(part: tuple[float, float, float], side: int) -> list[float]:
             x, y, z = turn.xform((part[0] * side * scale, part[1] * scale, part[2] * scale))
@@ -66,9 +75,8 @@ class Flyers:
             jets = [[placed((x, y - back * (0.6 + thrust), z), side) for back in (0, 1, 2.6)] for side in (-1, 1)]
             self._scenery.ribbons.line(jets, JET, (0.4, 0.3, 0.1), opacity=(0.6, 0.22, 0), style="mist")
         seat, is_fine = CRAFT.index(name), distance * self._scenery.view.spread < FINE_WITHIN
-        glow, char = thrust * 1.6, 0.0 if is_flying else 0.5
         self._petrels.place(
-            places, turns, scale=self._scales[seat], tint=self._tints[seat], glow=glow, char=char, level=is_fine
+            places, turns, scale=self._scales[seat], tint=self._tints[seat], glow=thrust * 1.6, char=char, level=is_fine
         )
 
     def _trail(self, moment: Moment, name: str, number: int, distance: float, is_falling: bool) -> None:

@@ -3,14 +3,13 @@
 import numpy as np
 
 from actors.geometry import cross, normalized, rotations
-from actors.walker.build import FOOT, HIP, KNEE
+from actors.walker.build import FOOT, HIP, KNEE, LEGS, MOVING_PARTS
 from actors.walker.skeleton import knee_axes
 from beats import Cue, Moment
 from beats.arrays import Array
 from beats.takes.channels import GAME_TIME
 
-LEG_NAMES = ("fore_left", "fore_right", "hind_left", "hind_right")
-PARTS = ("hull", "head", *(f"{part}_{leg}" for part in ("thigh", "shin", "foot") for leg in LEG_NAMES))
+PARTS = ("hull", *MOVING_PARTS)
 HULL, HEAD, THIGHS, SHINS, FEET = 0, 1, slice(2, 6), slice(6, 10), slice(10, 14)
 ANKLE_FLEX = (0.4, 0.8)  # the height of a unit shin at which its foot tips with it, and at which it stays flat
 
@@ -25,7 +24,7 @@ def pose_parts(moment: Moment, name: str) -> tuple[Array, Array]:
     axes[HEAD] = head @ axes[HULL]
 
     bones = normalized(places[THIGHS.start : SHINS.stop] - places[SHINS.start :])
-    shins = bones[len(LEG_NAMES) :]
+    shins = bones[len(LEGS) :]
     flatness = np.interp(shins[:, 2:], ANKLE_FLEX, (0.0, 1.0))
     ups = np.concatenate([bones, normalized(shins + ((0, 0, 1) - shins) * flatness)])
     forwards = normalized(cross(ups, np.tile(knee_axes(joints), (3, 1))))

@@ -13,8 +13,9 @@ from scenes.hoth.look.kilnback.detail import Detail
 from scenes.hoth.look.kilnback.model import Kilnback
 from scenes.hoth.look.marks import Marks
 from scenes.hoth.look.rig import HEAD, HULL, pose_parts
+from scenes.hoth.look.supplied import SuppliedWalker
 from scenes.hoth.look.wrecks import CHARRING, Wrecks
-from scenes.hoth.setting import WALKERS, Setting, WalkerState
+from scenes.hoth.setting import WALKER_MODEL, WALKERS, Setting, WalkerState
 
 # The fraction of the picture's height that a walker must fill to be drawn in middle and in close detail, by quality.
 DETAIL_FROM = ((0.2, 0.62), (0.12, 0.3), (0.12, 0.3))
@@ -24,7 +25,9 @@ SHADOW_LENGTH = 85.0  # m; a walker this far out of the picture may still shade 
 class Walkers:
     def __init__(self, scenery: Scenery, setting: Setting, marks: Marks) -> None:
         self._scenery, self._setting = scenery, setting
-        self._body = Kilnback(scenery, setting.walker)
+        self._body: Kilnback | SuppliedWalker = (SuppliedWalker if WALKER_MODEL in scenery.supplied else Kilnback)(
+            scenery, setting.walker
+        )
         self._wrecks, self._crash_sites = Wrecks(scenery, setting, marks), CrashSites(scenery, setting, marks)
 
     def show(self, moment: Moment) -> None:
@@ -66,6 +69,6 @@ class Walkers:
 
     def _glare(self, head: Array, axes: Array, distance: float, fall: float) -> None:
         looking = -float(axes[1] @ tuple(self._scenery.view.axes[1]))
-        if looking > 0 and fall < CHIN_DOWN and len(self._body.lens):
+        if looking > 0 and fall < CHIN_DOWN and self._body.lens is not None:
             clear = 1 - distance / self._setting.field.sight
             self._scenery.particles.burst(puffs.EYE, head + self._body.lens @ axes, 0.3, opacity=looking * clear)
