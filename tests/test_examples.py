@@ -1,4 +1,4 @@
-"""The extraction game of the tutorial, run as its author would: from a folder whose `actors` and `scenes` hide ours."""
+"""The tutorial's games, run as their author would. The extraction's own `actors` and `scenes` folders hide ours."""
 
 import os
 import shutil
@@ -8,6 +8,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+
+from beats import RATE
+from director.host import open_game
 
 # Plays the game's own task loop in a window, with key events, at a fixed 12 frames a second.
 PLAY = """
@@ -59,20 +62,21 @@ np.savez("frames.npz", **frames)
 
 @pytest.fixture
 def in_the_game(tmp_path):
-    shutil.copytree(Path(__file__).parents[1] / "docs/examples/extraction", tmp_path / "extraction")
+    shutil.copytree(Path(__file__).parents[1] / "docs/examples", tmp_path, dirs_exist_ok=True)
 
-    def run(*arguments, **env):
+    def run(*arguments, game="extraction", **env):
         env = {key: value for key, value in os.environ.items() if key != "DISPLAY"} | {"ALSOFT_DRIVERS": "null"} | env
         command = [sys.executable, *arguments]
-        result = subprocess.run(command, cwd=tmp_path / "extraction", env=env, capture_output=True, text=True)
+        result = subprocess.run(command, cwd=tmp_path / game, env=env, capture_output=True, text=True)
         assert result.returncode == 0, result.stdout + result.stderr
         return result.stdout
 
     return run
 
 
-def test_its_own_tests_pass_with_no_display(in_the_game):
-    assert "3 passed" in in_the_game("-m", "pytest", "-q")
+@pytest.mark.parametrize(("game", "count"), [("extraction", 3), ("meeting", 2)])
+def test_its_own_tests_pass_with_no_display(in_the_game, game, count):
+    assert f"{count} passed" in in_the_game("-m", "pytest", "-q", game=game)
 
 
 def test_it_plays_through_an_abort_to_the_end_card(in_the_game, display, tmp_path):
@@ -81,3 +85,12 @@ def test_it_plays_through_an_abort_to_the_end_card(in_the_game, display, tmp_pat
         square = np.s_[15:85, 15:80]
         assert frames["radio"][square].mean() < 60 < 120 < frames["waiting"][square].mean()
         assert 0.9 < (frames["end"].max(axis=2) == 0).mean() < 0.995
+
+
+def test_the_meeting_is_drawn_in_shot_and_reverse_shot():
+    with open_game(Path(__file__).parents[1] / "docs/examples/meeting/main.py", size=(160, 90)) as game:
+        game.press("arrow_up")
+        game.play(11)
+        first, second = (game.frame(cue.tick / RATE + 0.5) for cue in game.take.cues_named("camera_shot")[1:3])
+    assert not first[:8].any() and first[20:70].mean() > 60  # the letterbox, and a lit picture
+    assert np.abs(first.astype(int) - second)[20:70].mean() > 20

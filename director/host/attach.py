@@ -12,6 +12,7 @@ from beats import RollingRecording, Sequence, Sequencer, Take, start_recording, 
 from beats.errors import authoring_error
 from director.camera.rig.rig import CameraRig
 from director.camera.rig.setups import actors_of
+from director.camera.walls.rays import refresh
 from director.host.conversation import ConversationButtons
 from director.host.game_camera import GameCamera
 from director.stage.broadcast import Broadcast
@@ -64,7 +65,6 @@ def attach(
         messenger=base.messenger,
     )
     camera = GameCamera(base, sequencer, CameraRig(shakes=shakes or {}), walls, hands_on)
-    sequencer.characters.ground = camera.walls
     sequencer.characters.prepare()
     return Cinema(base, sequencer, camera, library, channels, keep_take, dialogue_input, skip_key)
 
@@ -106,7 +106,7 @@ class Cinema:
     def advance(self, dt: float) -> None:
         """Play one frame of `dt` seconds by hand, for a test that does not step the game's task manager."""
         self._camera.put_back()
-        self.sequencer.advance(dt, smooth=True)
+        self._advance(dt)
         self._camera.direct()
 
     def detach(self) -> None:
@@ -138,9 +138,14 @@ class Cinema:
     def _play_frame(self, task: Task) -> int:
         if self._buttons is not None:
             self._buttons.poll()
-        self.sequencer.advance(self._clock.dt, smooth=True)
+        self._advance(self._clock.dt)
         self._camera.wake_if_needed()
         return task.cont
+
+    def _advance(self, dt: float) -> None:
+        if self._recorded and self._camera.walls is not None and not self.rig.is_filming:
+            refresh(self._camera.walls)  # characters walk on them; while it films, the rig does this
+        self.sequencer.advance(dt, smooth=True)
 
     def _sample(self) -> Mapping[str, Any]:
         sample = {} if self._channels is None else dict(self._channels())

@@ -63,6 +63,7 @@ class GameCamera:
 
     def set_walls(self, walls: Any) -> None:
         self.walls: RayCast | None = None if walls is None else ray_cast(walls, self._not_walls)
+        self._sequencer.characters.ground = self.walls
 
     def subject(self, name: str) -> Subject | None:
         return self._subjects.of(name, self._sequencer.actors.get(name), self._base.render)

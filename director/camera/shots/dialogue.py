@@ -18,6 +18,7 @@ BUST = 0.55  # radii, of a sphere about the eyes that holds the head and shoulde
 SHOULDER_CLEARANCE = 0.75  # radii by which the sight line passes the listener
 SHOULDER_ANGLES = (6.0, 40.0)  # degrees off the line
 SHOULDER_DISTANCE = 3.0  # radii behind the listener
+STEEPEST_SLOPE = 0.2  # that the lens follows, behind a listener who is higher or lower than the speaker
 HEADS_APART = 1.3  # half frames between the two heads in an over-the-shoulder shot
 
 
@@ -62,8 +63,14 @@ class OverShoulder(DialogueShot):
         speaker, listener = line.speaker, line.listener
         angle = math.degrees(math.atan2(SHOULDER_CLEARANCE * listener.radius, line.gap))
         angle = min(max(angle, SHOULDER_ANGLES[0]), SHOULDER_ANGLES[1])
-        x, y, _ = line.place(speaker.position, angle, line.gap + SHOULDER_DISTANCE * listener.radius)
-        return x, y, listener.eyes[2] + 0.15 * listener.radius
+        behind = SHOULDER_DISTANCE * listener.radius
+        x, y, _ = line.place(speaker.position, angle, line.gap + behind)
+        slope = (listener.eyes[2] - speaker.eyes[2]) / max(line.gap, listener.radius)  # of their line of sight
+        return (
+            x,
+            y,
+            listener.eyes[2] + min(max(slope, -STEEPEST_SLOPE), STEEPEST_SLOPE) * behind + 0.2 * listener.radius,
+        )
 
     def framed(self, subject: Subject) -> Subject:
         return _bust(subject.each()[0])

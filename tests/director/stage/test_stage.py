@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from beats import Cue, DirectorError, SceneError, Take, UnknownNameError, find_scene, record
+from beats import Cue, DirectorError, Scene, SceneError, Sequence, Take, UnknownNameError, find_scene, record, say
 from director.camera import look_at
 from director.stage import Ground, Material, Panel, Puffs, Stage, StageError, Viewpoint
 from director.stage.shapes import box, quads
@@ -313,3 +313,16 @@ def test_the_field_of_view_spans_the_shorter_side_of_any_screen(staged, take):
         stage.viewport = 0, 0, width, height
         stage.show(take.at(0), view)
         assert stage.project(aside) == pytest.approx((width / 2 + 10, height / 2))
+
+
+def test_with_no_look_the_shots_of_a_dialogue_see_figures_of_the_size_that_they_assume(offscreen):
+    talk = Sequence("talk", say("guide", "Hello.", to="hero", blend=0), start_if=lambda run: True)
+    places = {"guide.position": (0, 0, 1), "hero.position": (2, 1, 1)}
+    scene = Scene("talk", int, lambda *_: None, [talk], channels=lambda world: places)
+    take = record(scene, seconds=1)
+    stage = Stage(offscreen, scene, take, "low")
+    pixels = frame(stage, take.at(30))
+    (x, y), (hero_x, hero_y) = (map(round, stage.project(eyes)) for eyes in ((0, 0, 1.85), (2, 1, 1.85)))
+    stage.close()
+    assert pixels[y, x].argmax() == 0 and pixels[hero_y, hero_x].argmax() == 2  # a red head, and a blue one
+    assert np.ptp(pixels[y, 5]) < 40  # and beside them, the empty plain

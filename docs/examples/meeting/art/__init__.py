@@ -1,0 +1,1 @@
+"""The models, the light and the music, all made in code so that the example needs no files."""
