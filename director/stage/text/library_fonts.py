@@ -5,6 +5,8 @@ from functools import lru_cache
 from typing import Any
 
 from beats import Sequence
+from beats.story.dialogue.choices import texts_of
+from beats.story.dialogue.lines import Say
 from director.stage.text.fonts import Fonts, default_fonts
 from director.stage.text.layout import lay_out
 from director.stage.text.unicode import east_asian_language
@@ -29,10 +31,21 @@ def fonts_for(library: Library | None) -> Fonts:
 
 
 def prepare_story(fonts: Fonts, sequences: Iterable[Sequence[Any]]) -> None:
-    """Do the same for the messages and title cards that are written in `sequences`."""
-    plans = (plan for sequence in sequences for each in sequence.walk() for plan in each.cue_plans)
-    written = ((plan.data.get(field), f"the cue {plan.name!r}") for plan in plans for field in SHOWN_FIELDS)
-    _prepare(fonts, ((text, where) for text, where in written if isinstance(text, str)))
+    """Do the same for the lines, answers, messages and title cards that are written in `sequences`."""
+    written: list[tuple[Any, str]] = []
+    for sequence in sequences:
+        written += [(text, f"the line {key!r}") for key, text in texts_of(sequence)]
+        for each in sequence.walk():
+            written += [
+                (beat.label_of(beat.speaker).upper(), "a speaker") for beat in each.beats if isinstance(beat, Say)
+            ]
+            written += [
+                (plan.data.get(key), f"the cue {plan.name!r}") for plan in each.cue_plans for key in SHOWN_FIELDS
+            ]
+    texts = [(text, where) for text, where in written if isinstance(text, str)]
+    if fonts is not default_fonts():  # which all stories share
+        fonts.language = fonts.language or east_asian_language("".join(text for text, _ in texts))
+    _prepare(fonts, texts)
 
 
 def _prepare(fonts: Fonts, texts: Iterable[tuple[str, str]]) -> None:

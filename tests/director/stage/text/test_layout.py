@@ -7,7 +7,7 @@ from bidi import get_display
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from beats import Beat, Sequence, message, nested, title_card
+from beats import Beat, Sequence, choose, message, nested, say, title_card
 from director.stage import StageError
 from director.stage.text.fonts import HUD_FONT, Fonts
 from director.stage.text.layout import lay_out
@@ -127,6 +127,14 @@ def test_a_story_s_messages_and_titles_are_checked_too(caplog):
     inner = Sequence("inner", Beat("title", 1, cues={0: title_card("Dawn", NO_FONT_HAS)}))
     prepare_story(Fonts(), [Sequence("story", Beat("open", nested(inner), cues={0: message("\U0010fffc")}))])
     assert "U+10FFFC" in caplog.messages[0] and "U+10FFFD" in caplog.messages[1]
+
+
+def test_a_story_s_lines_and_answers_are_checked_and_give_the_language(fonts, caplog):
+    found = Fonts()
+    prepare_story(
+        found, [Sequence("story", say("hero", "敵が来た"), choose("reply", {"直進": None, NO_FONT_HAS: None}))]
+    )
+    assert "U+10FFFD" in caplog.text and glyphs("直進", found)[0].face.family.endswith("JP")
 
 
 def test_a_manifest_names_a_font(fonts, tmp_path):
