@@ -74,15 +74,17 @@ class Core(Owner):
 
     def do(self, function: Callable[..., object], *arguments: Any) -> None:
         """Carry out a call of the game's, and all that it leads to, before returning."""
-        agenda = self.agenda
         try:
-            agenda.run((lambda core, _: function(*arguments), self, None))
+            self.agenda.run((lambda core, _: function(*arguments), self, None))
         finally:
-            if self.poses.is_smoothed and not agenda.depth:
-                self.smooth()  # the frame may be about to be drawn
-            else:
-                self.poses.settle()
-                self.characters.draw(0.0)
+            self.show_poses()
+
+    def show_poses(self) -> None:
+        if self.poses.is_smoothed and not self.agenda.depth:
+            self.smooth()  # the frame may be about to be drawn
+        else:
+            self.poses.settle()
+            self.characters.draw(0.0)
 
     # Starting.
 
@@ -95,7 +97,14 @@ class Core(Owner):
         cast = checked_cast(cast)
         self.casting.require_names(sequence, cast)
         instance = self.roster.instance_for(sequence, cast)
-        if instance is not None and not instance.is_resting:
+        busy = [instance.playhead] if instance is not None and not instance.is_resting else []
+        holders = (self.playheads.get(self.claims.owners.get(name)) for name in sequence.claims_of(cast))
+        if (in_the_way := [*busy, *filter(None, holders)]) and all(each.is_ending for each in in_the_way):
+            for each in busy:
+                each.progress.is_replaced = True
+            started.append(self.roster.enrol(sequence).start_when_free(cast))
+            return
+        if busy:
             raise authoring_error(
                 f"Sequence {sequence.name!r} is already running with this cast.",
                 'sequencer.running(sequence).abort() first, or start(sequence, cast={"guard": "guard2"})',

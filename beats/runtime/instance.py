@@ -10,6 +10,7 @@ from beats.runtime.agenda import Owner, step
 from beats.runtime.casting import checked_cast
 from beats.runtime.lifecycle import OPTION, machine_for
 from beats.runtime.playhead import Playhead
+from beats.runtime.run import Run
 from beats.runtime.state import Progress
 from beats.story.beat import COOLING_DOWN, DONE, IDLE, RESTING_STATES
 from beats.story.sequence import Sequence
@@ -55,6 +56,12 @@ class Instance(Owner):
         self.trigger("start")
         self._is_forced = False
 
+    def start_when_free(self, cast: Cast) -> Run:
+        """Start as soon as the runs that are ending have given their claims back."""
+        self.cast, self.playhead.progress.cast, self.playhead.progress.is_requested = cast, dict(cast), True
+        self.core.roster.note_state(self)
+        return self.playhead.run
+
     @step
     def poll(self, _: None) -> None:
         if self.state == COOLING_DOWN:
@@ -79,7 +86,9 @@ class Instance(Owner):
 
     def is_wanted(self, event: Any) -> bool:
         start_if = self.sequence.start_if
-        return self._is_forced or start_if is None or (bool(self._ask(start_if)) and self.state == IDLE)
+        if self._is_forced or start_if is None or self.playhead.progress.is_requested:
+            return True
+        return bool(self._ask(start_if)) and self.state == IDLE
 
     def claims_are_free(self, event: Any) -> bool:
         if self._is_forced:
@@ -146,7 +155,7 @@ class Instance(Owner):
 
     def _plans_to_start_again(self, wait: Any) -> bool:
         playhead = self.playhead
-        if wait is None or playhead.progress.parent is not None:
+        if wait is None or playhead.progress.parent is not None or playhead.progress.is_replaced:
             return False
         self.ready_at = self.core.clock.game_ticks + beat_clock.read(playhead, wait, "The cool-down") * RATE
         if self.cast is not None or not callable(self.sequence.cast):

@@ -3,21 +3,21 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from beats.clock import RATE, SLACK
 from beats.errors import StoryError
-from beats.records import Cue, Outcome, plain
+from beats.records import Outcome
 from beats.runtime import beat_clock, conversation
-from beats.runtime.agenda import Owner, step
+from beats.runtime.agenda import step
 from beats.runtime.casting import checked_cast
+from beats.runtime.cue_steps import CueSteps
 from beats.runtime.lifecycle import OPTION
 from beats.runtime.performance import Performance
 from beats.runtime.run import Run
 from beats.runtime.state import Progress
 from beats.story.characters.put_back import settle_notes
-from beats.story.cues import CuePlan
 from beats.story.dialogue.choices import Choice, GoTo
 from beats.story.lengths import Gate, Nested, Option
 
@@ -28,7 +28,7 @@ MOST_JUMPS = 1000  # of one run in one tick
 ALMOST_ONE = math.nextafter(1.0, 0.0)
 
 
-class Playhead(Owner):
+class Playhead(CueSteps):
     def __init__(self, instance: Instance, progress: Progress) -> None:
         self.instance, self.core, self.sequence = instance, instance.core, instance.sequence
         self.progress = progress
@@ -47,8 +47,11 @@ class Playhead(Owner):
     def clock_rate(self) -> float:
         return 1.0 if self.beat.viewer_time else self.core.clock.time_scale
 
-    def ask(self, function: Callable[[Run], Any]) -> Any:
-        return self.core.agenda.ask(function, self.run)
+    @property
+    def is_ending(self) -> bool:
+        """Whether nothing is left of it but the cues of its abort, or of the end of its last beat."""
+        progress = self.progress
+        return progress.reason is not None or (progress.u == 1 and self.beat is self.sequence.beats[-1])
 
     def option(self, state: str) -> Option:
         assert isinstance(self.beat.length, Nested)
@@ -128,11 +131,6 @@ class Playhead(Owner):
         names = self.sequence.claims_of(self.progress.cast, self.beat)
         self.core.claims.require_free(names, self.sequence.name, self.family())
         self.core.claims.hold_only({self.progress.id: names})
-
-    @step
-    def fire_on_start(self, number: int) -> None:
-        for plan in self.sequence.on_start[number : number + 1]:
-            self._fire(plan, self._data_of(plan))
 
     @step
     def call_enter(self, _: None) -> None:
@@ -254,53 +252,6 @@ class Playhead(Owner):
             return progress.inner_outcome in (None, "completed") and not progress.is_choosing
         return progress.is_skipping or progress.elapsed + SLACK >= progress.span
 
-    # Firing cues. Each is ticked off before the game hears of it, so none fires twice.
-
-    @step
-    def fire_timed(self, is_ending: bool) -> None:
-        if (index := beat_clock.next_timed_cue(self.progress, self.beat.cues, is_ending)) is not None:
-            self._fire_placed(index, (Playhead.fire_timed, self, is_ending))
-
-    @step
-    def fire_conditional(self, argument: tuple[int, bool]) -> None:
-        (first, is_ending), sheet = argument, self.beat.cues
-        for number, index in enumerate(sheet.by_condition[first:], first):
-            place = sheet.placed[index][0]
-            if index not in self.progress.fired and ((is_ending and not place.optional) or self.ask(place.condition)):
-                self._fire_placed(index, (Playhead.fire_conditional, self, (number + 1, is_ending)))
-                return
-            if not self.is_live:
-                return
-
-    @step
-    def fire_closing(self, _: None) -> None:
-        if (
-            index := next((each for each in self.beat.cues.closing if each not in self.progress.fired), None)
-        ) is not None:
-            self._fire_placed(index, (Playhead.fire_closing, self, None))
-
-    def emit(self, name: str, data: Mapping[str, Any]) -> None:
-        if self.is_live:
-            values, progress = {key: plain(value, 1) for key, value in data.items()}, self.progress
-            self.core.log.fire(
-                Cue(self.core.clock.tick, name, progress.id, values, self.beat.name, progress.is_skipping)
-            )
-
-    def _fire_placed(self, index: int, then: Any) -> None:
-        plan = self.beat.cues.placed[index][1]
-        data = self._data_of(plan)
-        self.progress.fired.add(index)
-        self.core.agenda.steps.append(then)
-        self._fire(plan, data)
-
-    def _data_of(self, plan: CuePlan) -> dict[str, Any]:
-        return plan.data and {key: self.ask(value) if callable(value) else value for key, value in plan.data.items()}
-
-    def _fire(self, plan: CuePlan, data: dict[str, Any]) -> None:
-        self.emit(plan.name, data)
-        if plan.do is not None and self.is_live:
-            self.core.agenda.call(plan.do, self.run)
-
     # Skipping, aborting and recasting.
 
     def skip(self) -> None:
@@ -318,6 +269,9 @@ class Playhead(Owner):
             self.child.skip()
 
     def abort(self, reason: str) -> None:
+        if self.progress.is_requested and self.progress.id < 0 and self.progress.reason is None:
+            self.progress.outcome, self.progress.reason = "aborted", reason
+            self.core.roster.retire(self.instance)
         if not self.is_live or self.progress.reason is not None:
             return
         self.progress.reason = reason
@@ -333,11 +287,6 @@ class Playhead(Owner):
     @step
     def abort_act(self, number: int) -> None:
         self.performance.abort_act(number)
-
-    @step
-    def fire_on_abort(self, number: int) -> None:
-        for plan in self.sequence.on_abort[number : number + 1]:
-            self._fire(plan, self._data_of(plan))
 
     @step
     def end_aborted(self, _: None) -> None:

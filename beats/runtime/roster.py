@@ -106,6 +106,7 @@ class Roster:
         """The instance will not start again by itself."""
         if instance.is_watcher or self.instances.pop(instance.number, None) is None:
             return
+        self.waiting.pop(instance.number, None)
         self._forget_cast(instance)
         family = self._family(instance.sequence)
         if not (family.watcher or family.by_cast or family.running):

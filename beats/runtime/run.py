@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Generator, Mapping
+from copy import copy
 from random import Random
 from typing import TYPE_CHECKING, Any, Generic
 
@@ -172,6 +173,9 @@ class Run(Generic[W]):
     def skip(self) -> None:
         """Apply each remaining beat's end at once, and fire the remaining cues marked as skipped."""
         self._playhead.core.do(self._playhead.skip)
+
+    def __deepcopy__(self, memo: object) -> Run[W]:
+        return copy(self)  # a resumed simulation points the copy at its own run
 
     def __await__(self) -> Generator[None, None, Outcome]:
         while self.is_running:

@@ -72,12 +72,12 @@ class Sequencer(Generic[W]):
     def time_scale(self) -> float:
         """The game seconds that pass in each of the viewer's. It is 0 while the sequencer is paused."""
         core = self._core
-        return 0.0 if core.is_held and not core.agenda.depth else core.clock.time_scale
+        return core.clock.time_scale if core.agenda.depth or not core.is_held else 0.0
 
     @property
     def dt(self) -> float:
         """The game seconds in the present tick. Actors step by this."""
-        return self._core.clock.time_scale / RATE
+        return self.time_scale / RATE
 
     @property
     def game_time(self) -> float:

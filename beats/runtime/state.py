@@ -20,6 +20,8 @@ class Progress:
     carry: float = 0.0  # ticks that rounding has so far left out, which the next beat gets
     stepped_at: int = -1  # tick
     is_skipping: bool = False
+    is_requested: bool = False  # it was started while another run was ending, and waits for that one
+    is_replaced: bool = False  # it was started again as it ended, so it needs no retry
     answers: dict[str, list[str]] = field(default_factory=dict)  # those given to each choice, the latest last
     going_to: str | None = None  # the beat that a `go_to` has named
 

@@ -170,7 +170,10 @@ class Simulation:
         waiting = {each.name for each in self.scene.sequences} - {run.sequence for run in self.take.runs}
         if not waiting:
             return 0
-        ahead, seen = Simulation.resume(self.scene, self.snapshot()), len(self.take.runs)
+        try:
+            ahead, seen = Simulation.resume(self.scene, self.snapshot()), len(self.take.runs)
+        except TypeError:  # the world cannot be copied, so only waiting will tell
+            return PATIENCE
         while ahead.tick < PATIENCE * RATE:
             ahead.step()
             if any(run.sequence in waiting and run.parent is None for run in ahead.take.runs[seen:]):

@@ -54,9 +54,21 @@ class Act(ABC, Generic[W]):
     def show(self, run: Run[W], memory: Any, u: float, seconds: float) -> None:
         """Put the target as it is at `u`, which is `seconds` into the beat. It may be called for any time."""
 
+    def read_pose(self, run: Run[W]) -> Any:
+        """Return what the act sets, as the target has it now and as plain data, or None if that cannot be read.
+
+        Other code may have moved the target since `show`. With this, a snapshot and a smoothed frame keep that.
+        """
+        return None
+
+    def write_pose(self, run: Run[W], pose: Any) -> None:
+        """Give the target what `read_pose` returned."""
+        raise NotImplementedError
+
     def save_pose(self, run: Run[W], memory: Any, u: float, seconds: float) -> Callable[[], object]:
         """Return a function that puts the target back as it is now, after it has been drawn between ticks."""
-        return partial(self.show, run, memory, u, seconds)
+        pose = self.read_pose(run)
+        return partial(self.show, run, memory, u, seconds) if pose is None else partial(self.write_pose, run, pose)
 
     def abort(self, run: Run[W], memory: Any) -> None:
         """The run is being aborted during this act's beat. By default the target stays where it is."""

@@ -65,3 +65,18 @@ def test_a_run_in_hand_follows_a_restore_or_ends_with_it():
     newer.abort()
     sequencer.advance(1)
     assert (older.outcome, newer.outcome) == ("completed", "aborted")
+
+
+@pytest.mark.parametrize("ending", ["completed", "aborted"])
+def test_a_run_can_be_followed_or_restarted_from_its_own_last_cue(ending):
+    first = Sequence("first", Beat("go", 1, cues={1: "over"}), claims=["controls"], on_abort="over", retry_after=0.1)
+    follower = first if ending == "aborted" else Sequence("second", Beat("go", 1), claims=["controls"])
+    sequencer, started = Sequencer(), []
+    sequencer.on("over", lambda cue: started or started.append(sequencer.start(follower)))
+    take, run = start_recording(sequencer), sequencer.start(first)
+    sequencer.advance(0.5)
+    if ending == "aborted":
+        run.abort()
+    sequencer.advance(5)
+    assert [(each.sequence, each.outcome) for each in take.runs] == [("first", ending), (follower.name, "completed")]
+    assert take.runs[1].start - take.runs[0].end <= 1 and started[0].outcome == "completed"

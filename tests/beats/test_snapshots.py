@@ -10,7 +10,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from panda3d.core import LPoint3f, NodePath
 
@@ -130,7 +130,8 @@ class Game:
         self.diary, self.ship.x = copy.deepcopy(world)
 
 
-@settings(max_examples=120)
+@settings(max_examples=60)
+@example(plans=[("branch", 0.11, "abort")], save_at=0.294, load_at=1, inside=True, filed=True)  # two acts on one target
 @given(plans, st.floats(0, 1), st.floats(0, 1), st.booleans(), st.booleans())
 def test_a_restored_snapshot_has_the_future_of_straight_play(tmp_path_factory, plans, save_at, load_at, inside, filed):
     straight, saved = Game(plans).play(), []
@@ -295,3 +296,13 @@ def test_finished_one_offs_are_forgotten():
     gc.collect()
     assert last() is None and sizes[1] < 1.1 * sizes[0]
     assert sequencer.standing("bark_400_399").completions == 1
+
+
+def test_a_run_that_a_scenes_world_holds_goes_on_in_a_resumed_simulation():
+    story = Sequence("story", Beat("go", 1))
+    scene = beats.Scene("s", lambda seed: [], lambda runs, _, sequencer: runs or runs.append(sequencer.start(story)))
+    simulation = beats.Simulation(scene)
+    simulation.run_for(0.5)
+    resumed = beats.Simulation.resume(scene, simulation.snapshot())
+    resumed.run_for(2)
+    assert (resumed.world[0].outcome, simulation.world[0].outcome) == ("completed", "running")

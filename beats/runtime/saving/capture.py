@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from beats.runtime.instance import Instance
 from beats.runtime.playhead import Playhead
 from beats.runtime.saving.snapshot import SavedInstance, SavedNotices, SavedState, Snapshot
+from beats.story.acts import Act
 
 if TYPE_CHECKING:
     from beats.runtime.core import Core
@@ -21,6 +22,7 @@ def take_snapshot(core: Core, copied: dict[int, Any] | None = None) -> Snapshot:
         core.characters.note_nodes()
     instances = dict(core.roster.instances)
     instances |= {owner.number: owner for _, owner, _ in core.agenda.steps if isinstance(owner, Instance)}
+    core.poses.settle()
     cues, hooks = core.log.notices, core.claims.notices
     state = SavedState(
         seed=core.sequencer.seed,
@@ -50,6 +52,7 @@ def take_snapshot(core: Core, copied: dict[int, Any] | None = None) -> Snapshot:
     snapshot._actor_names = {id(actor): name for name, actor in core.casting.actors.items()}
     if copied is None:
         snapshot._runs = {each.progress.id: each.run for each in core.playheads.values()}
+    core.show_poses()
     return snapshot
 
 
@@ -69,6 +72,11 @@ def copy_state(state: SavedState, copied: dict[int, Any]) -> SavedState:
     )
 
 
+def played_acts(playhead: Playhead) -> list[tuple[str, Act]]:
+    acts = zip(playhead.beat.act_keys, playhead.beat.acts, strict=True)
+    return [(key, act) for key, act in acts if playhead.is_live and key in playhead.progress.act_memory]
+
+
 def _saved(instance: Instance) -> SavedInstance:
     progress, beat = instance.playhead.progress, instance.playhead.beat
     return SavedInstance(
@@ -83,6 +91,7 @@ def _saved(instance: Instance) -> SavedInstance:
         beat.length.kind,
         [beat.cue_keys[index] for index in sorted(progress.fired)],
         beat.act_keys,
+        {key: act.read_pose(instance.playhead.run) for key, act in played_acts(instance.playhead)},
     )
 
 

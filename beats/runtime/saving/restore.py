@@ -13,7 +13,8 @@ from beats.runtime.agenda import Step
 from beats.runtime.instance import Instance
 from beats.runtime.lifecycle import OPTION
 from beats.runtime.playhead import Playhead
-from beats.runtime.saving.capture import copy_state
+from beats.runtime.run import Run
+from beats.runtime.saving.capture import copy_state, played_acts
 from beats.runtime.saving.snapshot import SavedInstance, SavedState, Snapshot
 from beats.story.beat import COOLING_DOWN, RESTING_STATES
 from beats.story.dialogue.choices import Choice
@@ -46,6 +47,10 @@ def restore_snapshot(core: Core, snapshot: Snapshot, copied: dict[int, Any] | No
         each.is_live, each.progress.outcome, each.progress.reason = False, "aborted", RESTORED
     handles |= {(id, run.sequence.name): run for id, run in snapshot._runs.items() if run.sequencer is core.sequencer}
 
+    for run in (copied or {}).values():  # handles that the world holds
+        if isinstance(run, Run):
+            run.sequencer, handles[run.id, run.sequence.name] = core.sequencer, run
+
     _restore_shared(core, state)
     instances = _restore_instances(core, state, sequences, handles)
     core.agenda.steps = _steps(core, state, instances)
@@ -53,9 +58,10 @@ def restore_snapshot(core: Core, snapshot: Snapshot, copied: dict[int, Any] | No
         ledger.join(core, "restore")
     if copied is None:
         core.poses.defer(core.characters, core.characters.restored)
-    for playhead in core.playheads.values() if copied is None else ():
-        for key, drawable in playhead.performance.drawables():
-            core.poses.defer(key, partial(drawable.write, *playhead.progress.shown))  # type: ignore[misc]
+    core.agenda.steps[:0] = [(type(each).record_tick, each, None) for each in core.recordings]  # if it was cut short
+    for saved in state.instances if copied is None else ():
+        if (playhead := core.playheads.get(saved.progress.id)) is not None:
+            _restore_poses(playhead, saved.poses)
     _tell_the_game(core)
 
 
@@ -168,6 +174,15 @@ def _restore_instances(
     for sequence in roster.added.values():
         roster.watch(sequence)
     return instances
+
+
+def _restore_poses(playhead: Playhead, poses: dict[str, Any]) -> None:
+    run, progress = playhead.run, playhead.progress
+    for key, act in played_acts(playhead):
+        show = partial(act.show, run, progress.act_memory[key], *(progress.shown or (0.0, 0.0)))
+        playhead.core.poses.defer(
+            (playhead, key), show if poses.get(key) is None else partial(act.write_pose, run, poses[key])
+        )
 
 
 def _follow_new_length(playhead: Playhead) -> None:

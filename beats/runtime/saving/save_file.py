@@ -84,7 +84,8 @@ def _with_notes(state: SavedState, convert: Callable[[Any, str, bool], Any]) -> 
     for each in state.instances:
         memo = convert(each.progress.memo, f"In {each.sequence!r}, run.memo", False)
         acts = convert(each.progress.act_memory, f"In {each.sequence!r}, the memory of the act ", True)
-        instances.append(replace(each, progress=replace(each.progress, memo=memo, act_memory=acts)))
+        poses = convert(each.poses, f"In {each.sequence!r}, the target of the act ", False)
+        instances.append(replace(each, progress=replace(each.progress, memo=memo, act_memory=acts), poses=poses))
     memo, streams = convert(state.memo, "sequencer.memo", False), convert(state.streams, "A stream", False)
     return replace(state, memo=memo, streams=streams, instances=instances)
 

@@ -22,6 +22,7 @@ class SavedInstance:
     kind: Kind
     fired: list[str]  # the keys of the beat's cues that have fired
     acts: list[str]  # the keys of the beat's acts
+    poses: dict[str, Any] = field(default_factory=dict)  # of their targets
 
 
 @dataclass

@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from beats.arrays import Array
-from beats.calls import call_each
 from beats.errors import UnknownNameError, authoring_error
 from beats.story.acts import Act
 from beats.story.tracks.track import Track
@@ -72,15 +71,18 @@ class Animate(Act[W]):
                 problem = f"set_{name} does not take values of shape {np.shape(track.at(0))}: {error}"
                 raise authoring_error(problem, FORM) from error
 
-    def save_pose(self, run: Run[W], memory: Any, u: float, seconds: float) -> Callable[[], object]:
-        """Read the target itself, since other code may have moved it after the track did."""
+    def read_pose(self, run: Run[W]) -> list[list[Any]] | None:
+        pose = [[_read(each, name) for name in self.tracks] if _exists(each) else [] for each in self._targets(run)]
+        return None if any(value is None for values in pose for value in values) else pose
+
+    def write_pose(self, run: Run[W], pose: list[list[Any]]) -> None:
+        for target, values in zip(self._targets(run), pose, strict=False):
+            for name, value in zip(self.tracks, values if _exists(target) else (), strict=False):
+                getattr(target, f"set_{name}", partial(setattr, target, name))(value)
+
+    def _targets(self, run: Run[W]) -> Sequence[Any]:
         target = self.resolve(run)
-        targets = target if isinstance(target, list | tuple) else [target]
-        present = [each for each in targets if each is not None and (each or not hasattr(each, "is_empty"))]
-        restorers = [_restorer(each, name) for each in present for name in self.tracks]
-        if None in restorers:
-            return super().save_pose(run, memory, u, seconds)
-        return partial(call_each, restorers)
+        return target if isinstance(target, list | tuple) else [target]
 
 
 def animate(
@@ -146,13 +148,15 @@ def _assign(target: Any, name: str, track: Track, time: float) -> None:
         setter(value)
 
 
-def _restorer(target: Any, name: str) -> Any:
-    """Return a function that sets `name` back to its present value, or None if that cannot be read."""
-    setter = getattr(target, f"set_{name}", None)
-    if setter is None:
-        return partial(setattr, target, name, getattr(target, name))
-    getter = getattr(target, f"get_{name}", None)
-    if getter is None:
-        return None
-    value = copy.copy(getter())
-    return (lambda: target and setter(value)) if hasattr(target, "is_empty") else partial(setter, value)
+def _exists(target: Any) -> bool:
+    return target is not None and bool(target or not hasattr(target, "is_empty"))
+
+
+def _read(target: Any, name: str) -> Any:
+    """Return a copy of the numbers that `name` holds, or None if it cannot be read or holds something else."""
+    if hasattr(target, f"set_{name}"):
+        value = getter() if (getter := getattr(target, f"get_{name}", None)) else None
+    else:
+        value = getattr(target, name, None)
+    is_plain = isinstance(value, int | float | tuple | list | np.ndarray | np.number) or hasattr(value, "almost_equal")
+    return copy.copy(value) if is_plain else None
