@@ -8,9 +8,11 @@ from director.play.app_window import open_theatre
 from director.play.autosave import recover_games
 from director.play.history import games_folder
 from director.play.loop import Loop
+from director.play.preferences import Preferences
 from director.source import Source
 from director.stage.window import Size
 from director.studio.model.transport import Transport
+from director.studio.productions.scene import SceneProduction
 from director.studio.studio import Studio
 
 
@@ -28,6 +30,9 @@ def run_studio(source: Source, beat: str | None, at: str | None, run: int | None
         transport.pause()
         transport.seek(tick_of(take, at, run))
     with open_theatre(source, size, quality, f"{take.scene} studio") as (base, audio):
-        loop = Loop(base)
-        with closing(Studio(base, audio, source, transport, quality)) as studio:
+        loop, preferences = Loop(base), Preferences()
+        with (
+            closing(SceneProduction(base, audio, preferences, source, quality, transport.tick)) as production,
+            closing(Studio(base, audio, preferences, production, transport)) as studio,
+        ):
             loop.run(studio.frame)

@@ -1,92 +1,79 @@
 """The studio's parts, and what they do to each other."""
 
 from collections.abc import Iterator
-from concurrent.futures import Future
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 
 from direct.showbase.ShowBase import ShowBase
 
-from beats import Moment, Simulation
-from beats.simulation.simulation import LARGEST_SEED
+from beats import Moment, Take
 from beats.tracebacks import describe_failure
-from director.play.autosave import Autosave
-from director.play.game_window import GameWindow
 from director.play.preferences import Preferences
-from director.source import Source
-from director.stage import Stage
 from director.stage.audio_out import AudioOut
 from director.stage.render.viewpoint import channel_prefix
-from director.studio.model.flight import simulation_at
 from director.studio.model.lanes import Lanes
 from director.studio.model.story_position import StoryPosition
 from director.studio.model.transport import Transport
-from director.studio.overlays import additions_of
 from director.studio.panels import keys
 from director.studio.panels.exporter import Exporter
 from director.studio.panels.layout import draw_window
 from director.studio.panels.plots import Plots
 from director.studio.panels.timeline import Timeline
 from director.studio.panels.viewport import Viewport
-from director.studio.reload.hot_reloader import HotReloader, Reloaded
-from director.studio.reload.worker import in_a_thread
+from director.studio.productions.production import Played, Production, Rerun
 from director.studio.ui.backend import start_imgui
+
+LANES_EVERY = 0.25  # s between refreshes of the lanes while a game is played
 
 
 class Studio:
     """Call `frame` once a frame, and `close` at the end."""
 
+    production: Production
     transport: Transport
     timeline: Timeline
     viewport: Viewport
     exporter: Exporter
     preferences: Preferences
-    _autosave: Autosave  # of the flight
 
-    def __init__(self, base: ShowBase, audio: AudioOut, source: Source, transport: Transport, quality: str) -> None:
-        self.base, self.audio, self.transport, self._quality = base, audio, transport, quality
-        self.preferences = Preferences()
-        self.stage = self._new_stage(source)
-        overlays, plots = additions_of(source.scene)
-        self.viewport, self.plots = Viewport(source.take, overlays), Plots(source.take, plots)
-        self.timeline = Timeline(Lanes(source.take, source.library), transport)
+    def __init__(
+        self, base: ShowBase, audio: AudioOut, preferences: Preferences, production: Production, transport: Transport
+    ) -> None:
+        self.base, self.audio, self.preferences = base, audio, preferences
+        self.production, self.transport = production, transport
+        overlays, plots = production.additions()
+        self.viewport, self.plots = Viewport(production, overlays), Plots(self.take, plots)
+        self.timeline = Timeline(Lanes(self.take, production.library), transport)
         self.exporter = Exporter()
-        self.game_window: GameWindow | None = None  # while flying
         self.shows_help = False
-        self._replaying: Future[Simulation] | None = None
+        self._lanes_age = 0.0  # s
         start_imgui(base)
-        self.reloader = HotReloader(source)
 
     @property
-    def source(self) -> Source:
-        return self.reloader.source
+    def take(self) -> Take:
+        return self.production.take
 
     @property
     def moment(self) -> Moment:
-        return self.source.take.at(self.transport.tick)
-
-    @property
-    def activity(self) -> str:
-        return "Replaying to the playhead…" if self._replaying else "Simulating…" if self.reloader.is_busy else ""
+        return self.take.at(self.transport.tick)
 
     def frame(self, seconds: float) -> bool:
         """Says whether the picture moved."""
-        if self.game_window is not None:
-            return self._fly_frame(self.game_window, seconds)
-        self._take_in_results()
-        with self.showing_errors():
-            keys.obey_keys(self)
-        self.transport.advance(seconds)
+        production = self.production
+        self._take_in_results(seconds)
+        if production.is_live and production.covers_window:
+            return True
+        if not production.is_live:
+            with self.showing_errors():
+                keys.obey_keys(self)
+            self.transport.advance(seconds)
         with self.showing_errors():
             self._sound()
-        self.viewport.pace(self.stage, seconds)
+        self.viewport.pace(seconds)
         draw_window(self)
         return self.viewport.has_moved
 
     def close(self) -> None:
         self.exporter.cancel()
-        self.reloader.close()
-        if self.game_window is not None:
-            self._autosave.close()
 
     def jump_by_beat(self, way: int) -> None:
         self.transport.jump(self.timeline.lanes.beat_stops, way)
@@ -105,17 +92,15 @@ class Studio:
     def toggle_help(self) -> None:
         self.shows_help = not self.shows_help
 
-    def change_seed(self, typed: str) -> None:
-        if typed.isdecimal() and float(typed) <= LARGEST_SEED:
-            self.reloader.change(seed=int(typed))
-        else:
-            self.reloader.problem = f"A seed is a whole number from 0 to {LARGEST_SEED}, not {typed!r}."
+    def go_live(self) -> None:
+        self.transport.pause()
+        self.production.go_live(int(self.transport.tick))
 
-    def fly(self) -> None:
-        if not self.activity:
-            self.transport.pause()
-            scene, take, tick = self.source.scene, self.source.take, int(self.transport.tick)
-            self._replaying = in_a_thread(lambda: simulation_at(scene, take, tick))
+    def focus_on(self, actor: str) -> None:
+        """Plot an actor that was picked in the picture, and make it the one to orbit."""
+        self._show_take()
+        self.plots.plot_first(f"{actor}.position")
+        self.viewport.follow(actor, self.moment)
 
     @contextmanager
     def showing_errors(self) -> Iterator[None]:
@@ -123,83 +108,51 @@ class Studio:
         try:
             yield
         except Exception as error:
-            self.reloader.problem = describe_failure(error)
+            self.production.problem = describe_failure(error)
 
-    def _take_in_results(self) -> None:
+    def _take_in_results(self, seconds: float) -> None:
         self.exporter.poll()
         if self.exporter.failure:
-            self.reloader.problem, self.exporter.failure = self.exporter.failure, None
+            self.production.problem, self.exporter.failure = self.exporter.failure, None
         with self.showing_errors():
-            if self._replaying is None:
-                old = self.source
-                if retuned := self.reloader.poll():
-                    self._adopt(retuned, old)
-            elif self._replaying.done():
-                replayed, self._replaying = self._replaying, None
-                self._take_off(replayed.result())
+            match self.production.update(seconds, self.transport.tick):
+                case Rerun(before):
+                    self._keep_places(before)
+                    self._show_take()
+                case Played(start, is_over):
+                    self._follow_play(start, is_over, seconds)
 
-    def _adopt(self, retuned: Reloaded, old: Source) -> None:
-        source, transport = retuned.source, self.transport
-        transport.ticks = source.take.ticks
+    def _keep_places(self, before: Take) -> None:
+        """The playhead and the marks keep their beat and `u`."""
+        transport, take = self.transport, self.take
+        transport.ticks = take.ticks
         if transport.marked:
             start, stop = transport.marked
-            places = StoryPosition.of(old.take, start), StoryPosition.of(old.take, stop, is_an_end=True)
-            transport.mark(*(round(place.tick_in(source.take)) for place in places))
-        transport.seek(StoryPosition.of(old.take, transport.tick).tick_in(source.take))
-        self._show_take()
-        if source.library is not old.library:
-            self.audio.use(source.library)
-        self.stage.scene, self.stage.library = source.scene, source.library
-        if retuned.has_new_look:
-            fresh = self._new_stage(source)
-            self.stage.close()
-            self.stage = fresh
+            places = StoryPosition.of(before, start), StoryPosition.of(before, stop, is_an_end=True)
+            transport.mark(*(round(place.tick_in(take)) for place in places))
+        transport.seek(StoryPosition.of(before, transport.tick).tick_in(take))
 
-    def _new_stage(self, source: Source) -> Stage:
-        """One whose look has drawn once, so that a broken look never replaces a good one."""
-        with ExitStack() as on_failure:
-            stage = Stage(self.base, source.scene, source.take, self._quality, source.library)
-            on_failure.callback(stage.close)
-            stage.show(source.take.at(self.transport.tick))
-            on_failure.pop_all()
-        return stage
+    def _follow_play(self, start: int, is_over: bool, seconds: float) -> None:
+        transport, ticks = self.transport, self.take.ticks
+        transport.ticks, transport.is_looping = ticks, False
+        if self.production.covers_window:
+            transport.mark(start, ticks)
+        transport.seek(start if self.production.covers_window else ticks)
+        self._lanes_age += seconds
+        if is_over or self._lanes_age > LANES_EVERY:
+            self._show_take()
+        self.timeline.zoom.ticks = ticks
+        self.timeline.zoom.frame(0, ticks)
 
     def _show_take(self) -> None:
-        take = self.source.take
-        self.timeline.show(Lanes(take, self.source.library))
-        overlays, plots = additions_of(self.source.scene)
-        self.viewport.show(take, overlays)
-        self.plots.show(take, plots)
-
-    def _take_off(self, simulation: Simulation) -> None:
-        scene, snapshot = self.source.scene, simulation.snapshot()
-        self._autosave = Autosave(self.source)
-        self.game_window = GameWindow(
-            self.base, lambda: Simulation.resume(scene, snapshot), self.preferences, leave_label="Back to the timeline"
-        )
-        self.stage.viewport, self.stage.shows_hud = None, True
-        self.transport.seek(simulation.tick)
-
-    def _fly_frame(self, game_window: GameWindow, seconds: float) -> bool:
-        is_over = True
-        with self.showing_errors():
-            game_window.frame(seconds, self.stage, self.audio)
-            self._autosave.note(game_window.game.simulation.take)
-            is_over = game_window.is_left
-        if is_over:
-            game_window.close()
-            self.game_window, take = None, game_window.game.simulation.take
-            self.reloader.keep_flown(take)
-            self.transport.ticks, self.transport.is_looping = take.ticks, False
-            self.transport.mark(int(self.transport.tick), take.ticks)
-            self._show_take()
-            self.timeline.zoom.frame(0, take.ticks)
-            with self.showing_errors():
-                self._autosave.close()
-        return not game_window.is_paused
+        self._lanes_age = 0.0
+        self.timeline.show(Lanes(self.take, self.production.library))
+        overlays, plots = self.production.additions()
+        self.viewport.show(overlays)
+        self.plots.show(self.take, plots)
 
     def _sound(self) -> None:
         transport, audio = self.transport, self.audio
         audio.volume, audio.muted = self.preferences.volume, self.preferences.is_muted
-        speed = transport.speed if transport.direction > 0 else 0.0
-        audio.update(self.source.take, transport.tick, speed, channel_prefix(self.viewport.scene_camera))
+        speed = 1.0 if self.production.is_live else transport.speed if transport.direction > 0 else 0.0
+        audio.update(self.take, transport.tick, speed, channel_prefix(self.viewport.scene_camera))

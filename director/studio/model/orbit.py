@@ -22,16 +22,18 @@ class Orbit:
     pitch: float = -20.0
     distance: float = 50.0
     offset: Array = field(default_factory=lambda: np.zeros(3))  # of its pivot from the anchor
+    is_y_up: bool = False  # whether the anchor's channels have Y up
 
     @classmethod
-    def about(cls, anchor: str | None, moment: Moment, view: Viewpoint) -> "Orbit":
+    def about(cls, anchor: str | None, moment: Moment, view: Viewpoint, is_y_up: bool = False) -> "Orbit":
         """From where `view` is, turned to face `anchor`."""
-        x, y, z = cls(anchor).pivot(moment) - view.eye
+        x, y, z = cls(anchor, is_y_up=is_y_up).pivot(moment) - view.eye
         heading, pitch = math.degrees(math.atan2(-x, y)), math.degrees(math.atan2(z, math.hypot(x, y)))
-        return cls(anchor, heading, pitch, max(math.hypot(x, y, z), NEAREST))
+        return cls(anchor, heading, pitch, max(math.hypot(x, y, z), NEAREST), is_y_up=is_y_up)
 
     def pivot(self, moment: Moment) -> Array:
-        return np.reshape(moment.get(f"{self.anchor}.position", np.zeros(3)), (-1, 3)).mean(axis=0) + self.offset
+        middle = np.reshape(moment.get(f"{self.anchor}.position", np.zeros(3)), (-1, 3)).mean(axis=0)
+        return (middle[[0, 2, 1]] if self.is_y_up else middle) + self.offset
 
     def view(self, moment: Moment) -> Viewpoint:
         hpr = self.heading, self.pitch, 0.0

@@ -13,6 +13,7 @@ from director.stage.render.viewpoint import actor_names
 from director.studio.model.transport import SPEEDS
 from director.studio.model.zoom import clock
 from director.studio.panels.viewport import ORBIT
+from director.studio.productions.scene import SceneProduction
 from director.studio.ui import theme
 from director.studio.ui.widgets import Box, beside, button, choice, em, entry, font, hint, shortened, text, write
 
@@ -24,12 +25,15 @@ BY_HAND = "by hand"
 
 
 def draw_toolbar(studio: Studio, box: Box, picture: Box) -> None:
-    _draw_tuning(studio)
+    imgui.align_text_to_frame_padding()
+    text(studio.take.scene)
+    if isinstance(studio.production, SceneProduction):
+        _draw_tuning(studio.production)
     imgui.same_line(max(picture.left + em(7), imgui.get_item_rect_max().x + em(1.5)))
     _draw_cameras(studio)
     imgui.same_line(max(box.right - em(19), imgui.get_item_rect_max().x + em(1.5)))
-    if button(f"{icons.ICON_FA_GAMEPAD}  Fly from here", "Take the controls at the playhead (F)", width=9):
-        studio.fly()
+    if button(f"{icons.ICON_FA_GAMEPAD}  {studio.production.live_label}", "Take the controls (F)", width=9):
+        studio.go_live()
     beside(0.4)
     if button(f"{icons.ICON_FA_FILE_EXPORT}  Export", "Film, frames, sound, captions or a timeline (E)", width=6.2):
         studio.exporter.open()
@@ -38,24 +42,22 @@ def draw_toolbar(studio: Studio, box: Box, picture: Box) -> None:
         studio.toggle_help()
 
 
-def _draw_tuning(studio: Studio) -> None:
-    reloader, take = studio.reloader, studio.source.take
-    imgui.align_text_to_frame_padding()
-    text(take.scene)
+def _draw_tuning(scene: SceneProduction) -> None:
+    reloader, take = scene.reloader, scene.source.take
     beside(1.2)
-    imgui.begin_disabled(studio.source.is_take)
+    imgui.begin_disabled(scene.source.is_take)
     seed = take.seed if reloader.wanted.seed is None else reloader.wanted.seed
     typed = entry("Seed", str(seed), 3.6).strip()
-    hint("A saved take is not simulated again." if studio.source.is_take else "Type a number and press Enter")
+    hint("A saved take is not simulated again." if scene.source.is_take else "Type a number and press Enter")
     if imgui.is_item_deactivated_after_edit():
-        studio.change_seed(typed)
+        scene.change_seed(typed)
     for icon, step in ((icons.ICON_FA_CARET_LEFT, -1), (icons.ICON_FA_CARET_RIGHT, 1)):
         beside()
         if button(icon, "Next seed" if step > 0 else "Previous seed", width=1.6) and 0 <= seed + step <= LARGEST_SEED:
             reloader.change(seed=seed + step)
     beside(1.0)
     flying = (reloader.is_busy and reloader.wanted.pilot) or take.log.pilot or BY_HAND
-    if (pilot := choice("Pilot", flying, list(studio.source.scene.pilots), 7)) != flying:
+    if (pilot := choice("Pilot", flying, list(scene.source.scene.pilots), 7)) != flying:
         reloader.change(pilot=pilot)
     imgui.end_disabled()
     if reloader.is_flown:
@@ -83,7 +85,7 @@ def _draw_cameras(studio: Studio) -> None:
     if viewport.camera == ORBIT:
         beside(1.0)
         anchor = viewport.orbit.anchor or ""
-        if (actor := choice("About", anchor, actor_names(studio.source.take), 7)) != anchor:
+        if (actor := choice("About", anchor, actor_names(studio.take), 7)) != anchor:
             viewport.follow(actor, studio.moment)
 
 
@@ -151,7 +153,7 @@ def _draw_status(studio: Studio, box: Box) -> None:
         beside()
         if button(icons.ICON_FA_XMARK, "Cancel the export", width=SQUARE):
             exporter.cancel()
-    elif studio.activity:
-        write(box.left, box.middle, shortened(studio.activity, box.width), theme.CUE)
+    elif studio.production.activity:
+        write(box.left, box.middle, shortened(studio.production.activity, box.width), theme.CUE)
     else:
         write(box.left, box.middle, shortened(exporter.outcome, box.width), theme.GOOD)

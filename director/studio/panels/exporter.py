@@ -1,7 +1,6 @@
 """The export dialog, and the export that runs while the studio goes on."""
 
 import os
-from dataclasses import replace
 from pathlib import Path
 
 from imgui_bundle import icons_fontawesome_6 as icons
@@ -11,10 +10,9 @@ from beats import DirectorError, Moment
 from beats.files import require_writable
 from director.export.frames import read_rate, read_size
 from director.export.request import FILM_RATE, FULL_SIZE, GIF_RATE, SMALL_SIZE, Request
-from director.source import Source
 from director.stage.render.quality import LEVELS
 from director.studio.model.transport import Transport
-from director.studio.reload.jobs import Packed, export_take
+from director.studio.productions.production import Production
 from director.studio.reload.worker import Failure, WorkerProcess
 from director.studio.ui import theme
 from director.studio.ui.widgets import button, choice, em, entry, font, text
@@ -66,12 +64,12 @@ class Exporter:
             else:
                 self.progress, self.outcome = None, f"Wrote {message}"
 
-    def draw(self, source: Source, moment: Moment, transport: Transport, camera: str, has_hud: bool) -> None:
+    def draw(self, production: Production, moment: Moment, transport: Transport, camera: str, has_hud: bool) -> None:
         if self._is_wanted:
             self._is_wanted, self._refusal = False, ""
             self.range = MARKED if transport.marked else WHOLE
             if self.stem == self._suggested:  # a name that was typed is kept
-                self.stem = self._suggested = f"{source.take.scene}_{source.take.seed}"
+                self.stem = self._suggested = f"{moment.take.scene}_{moment.take.seed}"
             imgui.open_popup(DIALOG)
         imgui.set_next_window_pos(imgui.get_main_viewport().get_center(), pivot=(0.5, 0.75))
         imgui.set_next_window_size((em(28), 0))
@@ -87,7 +85,7 @@ class Exporter:
             imgui.close_current_popup()
         elif is_clicked or imgui.is_key_pressed(imgui.Key.enter):
             try:
-                self._start(source, self._request(path, moment, spans[self.range], camera, has_hud))
+                self._start(production, self._request(path, moment, spans[self.range], camera, has_hud))
                 imgui.close_current_popup()
             except DirectorError as error:
                 self._refusal = str(error)
@@ -145,6 +143,6 @@ class Exporter:
             has_hud=has_hud,
         )
 
-    def _start(self, source: Source, request: Request | Path) -> None:
+    def _start(self, production: Production, request: Request | Path) -> None:
         self._child, self.progress, self.outcome = WorkerProcess(), 0.0, ""
-        self._child.start(export_take, replace(source), Packed.of(source.take), request)
+        self._child.start(*production.export_job(request))

@@ -65,10 +65,11 @@ BINDINGS = {
     "Picture": (
         Binding("C", "Next camera", (Key.c,), lambda studio, _: studio.next_camera()),
         Binding("Drag, wheel", "Orbit; right drag slides"),
+        Binding("Click", "Pick one of a game's nodes"),
         Binding("V", "All overlays on or off", (Key.v,), lambda studio, _: studio.viewport.toggle_overlays()),
     ),
     "Take": (
-        Binding("F", "Fly from here; Esc, Q to return", (Key.f,), lambda studio, _: studio.fly()),
+        Binding("F", "Take the controls: fly, or play on", (Key.f,), lambda studio, _: studio.go_live()),
         Binding("E", "Export", (Key.e,), lambda studio, _: studio.exporter.open()),
         Binding("H", "This help", (Key.h, Key.f1), lambda studio, _: studio.toggle_help()),
     ),

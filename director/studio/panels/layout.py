@@ -40,11 +40,11 @@ def draw_window(studio: Studio) -> None:
         studio.plots.draw(moment)
     with panel("picture", picture, is_clear=True):
         with studio.showing_errors():
-            studio.viewport.draw(picture, studio.stage, moment)
-        if studio.reloader.problem:
-            _draw_problem(studio, picture, studio.reloader.problem)
+            studio.viewport.draw(picture, moment, studio.focus_on)
+        if studio.production.problem:
+            _draw_problem(studio, picture, studio.production.problem)
     studio.exporter.draw(
-        studio.source, moment, studio.transport, studio.viewport.scene_camera, studio.viewport.shows_hud
+        studio.production, moment, studio.transport, studio.viewport.scene_camera, studio.viewport.shows_hud
     )
     if studio.shows_help:
         studio.shows_help = keys.draw_help(window)
@@ -57,7 +57,7 @@ def _draw_inspector(studio: Studio, moment: Moment) -> None:
     pointed = studio.timeline.pointed_cue
     inspector.draw_cue(pointed or latest_cue(studio.timeline.lanes.story_cues, moment.tick), pointed is not None)
     imgui.set_cursor_pos_y(max(imgui.get_cursor_pos_y(), em((BEAT_ROOM + CUE_ROOM) * share)))
-    inspector.draw_criteria(studio.reloader.verdicts, studio.transport)
+    inspector.draw_criteria(studio.production.verdicts, studio.transport)
 
 
 def _draw_problem(studio: Studio, picture: Box, problem: str) -> None:
@@ -70,6 +70,6 @@ def _draw_problem(studio: Studio, picture: Box, problem: str) -> None:
     text(problem, wraps=True)
     text("The last good take stays up. Click to dismiss.", theme.DIM)
     if imgui.is_window_hovered() and imgui.is_mouse_clicked(imgui.MouseButton_.left):
-        studio.reloader.problem = None
+        studio.production.problem = None
     imgui.end_child()
     imgui.pop_style_color()

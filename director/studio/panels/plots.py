@@ -39,6 +39,9 @@ class Plots:
         self._kept: dict[str, tuple[object, Plot, Array]] = {}
         self.shown = [name for name in self.shown if name in self._names]
 
+    def plot_first(self, name: str) -> None:
+        self.shown = [name, *(each for each in self.shown if each != name)]
+
     def draw(self, moment: Moment) -> None:
         heading("Channels")
         self._chooser()

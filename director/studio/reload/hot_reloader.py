@@ -44,6 +44,15 @@ class HotReloader:
         self.wanted, self.is_flown = replace(self.wanted, **options), False
         self._retake()
 
+    @property
+    def files(self) -> frozenset[Path]:
+        return self._watcher.files
+
+    def reload(self) -> None:
+        """Read every source file again, as if each had been saved."""
+        self._saved |= self.files
+        self._retake()
+
     def keep_flown(self, take: Take) -> None:
         """From now on a saved file replays these controls."""
         self.source.take, self.is_flown, self.is_busy, self.verdicts = take, True, False, None

@@ -44,7 +44,7 @@ def test_play_and_the_studio_open_on_a_strict_driver(director, window, strict, t
     assert result.returncode == 0 and load_take(tmp_path / "a.take").seconds >= 0.5, result.stderr
     studio = window("studio", "a.take", "--quality", "medium", "--size", "640x480", env=strict)
     studio.settle()
-    assert studio.ask("[base.win.gsg.driver_version[:3], studio.reloader.problem]") == ["3.3", None]
+    assert studio.ask("[base.win.gsg.driver_version[:3], studio.production.problem]") == ["3.3", None]
 
 
 def test_play_and_the_studio_give_the_drivers_reason_for_a_broken_shader(director, window, strict, tmp_path):
@@ -53,4 +53,4 @@ def test_play_and_the_studio_give_the_drivers_reason_for_a_broken_shader(directo
     reason = "broken.glsl, line 3: error: `nonsense' undeclared"
     result = director("play", "own.py", "--seconds", 5, *SMALL, env=strict)
     assert result.returncode == 2 and reason in result.stderr, result.stderr
-    assert reason in window("studio", "own.py", "--size", "640x480").until("studio.reloader.problem")
+    assert reason in window("studio", "own.py", "--size", "640x480").until("studio.production.problem")

@@ -7,7 +7,7 @@ import pytest
 
 from beats import load_take
 
-TRANSPORT, TAKE, PROBLEM = "studio.transport", "studio.source.take", "studio.reloader.problem"
+TRANSPORT, TAKE, PROBLEM = "studio.transport", "studio.take", "studio.production.problem"
 PLAYING = "[(each.beat.name, each.u) for each in studio.moment.playing]"
 BLAST = f"(beat := {TAKE}.runs[0].beat('blast')) and [beat.start, beat.end]"
 
@@ -25,7 +25,7 @@ def the_gate_blows_once(run):
 def the_horn_sounds_in_the_blast(run):
     run.cue("horn").during("blast")
 """
-VERDICTS = "[each.status for each in studio.reloader.verdicts or ()]"
+VERDICTS = "[each.status for each in studio.production.reloader.verdicts or ()]"
 RULES = """
 from beats import Criteria
 criteria = Criteria()
@@ -168,23 +168,23 @@ def test_flying_from_a_saved_take_keeps_its_past_and_refuses_a_changed_scene(stu
     director("record", scene, "-o", "a.take")
     studio = studio("--scene", scene, "--at", "2", source="a.take")
     studio.key("f")
-    studio.until("studio.game_window is not None")
+    studio.until("studio.production.game_window is not None")
     studio.do("keydown", "d")
     studio.until("game_window.game.simulation.tick > 150")
     studio.do("keyup", "d")
     studio.key("Escape", "q")
-    assert studio.ask(f"[studio.game_window, {TRANSPORT}.tick, {TRANSPORT}.direction]") == [None, 120, 0]
+    assert studio.ask(f"[studio.production.game_window, {TRANSPORT}.tick, {TRANSPORT}.direction]") == [None, 120, 0]
     assert studio.ask(f"{TAKE}['player.position'][-1, 0]") > -9
     flown, saved = load_take(tmp_path / "state/rogue-director/last.take"), load_take(tmp_path / "a.take")
     assert flown.ticks == studio.ask(f"{TRANSPORT}.ticks")
     assert (flown["gate.position"][:121] == saved["gate.position"][:121]).all()
 
-    shown = studio.ask("id(studio.source)")
+    shown = studio.ask("id(studio.production.source)")
     edit(scene, "SPEED = 15.0", "SPEED = 14.0")
-    studio.until(f"id(studio.source) != {shown}")
+    studio.until(f"id(studio.production.source) != {shown}")
     studio.key("f")
     assert "the scene has changed" in studio.until(PROBLEM)
-    assert studio.ask("studio.game_window") is None
+    assert studio.ask("studio.production.game_window") is None
 
 
 def test_a_flight_never_replaces_the_take_that_it_was_flown_from(studio, director, scene, tmp_path):
@@ -194,7 +194,7 @@ def test_a_flight_never_replaces_the_take_that_it_was_flown_from(studio, directo
     played = last.read_bytes()
     studio = studio("--scene", scene, source=last)
     studio.key("f")
-    studio.until("studio.game_window is not None")
+    studio.until("studio.production.game_window is not None")
     studio.key("Escape", "q")
     assert last.read_bytes() == played
     assert load_take(last.with_name("flown.take")).ticks == studio.ask(f"{TRANSPORT}.ticks")
@@ -210,8 +210,10 @@ def test_criteria_and_a_module_that_failed_to_import_are_watched_in_their_own_fo
     studio = studio()
 
     def save_once_watched(file, text):
-        shown, deadline = studio.ask("id(studio.reloader._child)"), time.monotonic() + 30
-        while studio.ask("id(studio.reloader._child)") == shown:  # a folder is watched a moment after it is asked for
+        shown, deadline = studio.ask("id(studio.production.reloader._child)"), time.monotonic() + 30
+        while (
+            studio.ask("id(studio.production.reloader._child)") == shown
+        ):  # a folder is watched a moment after it is asked for
             assert time.monotonic() < deadline
             file.write_text(text)
             time.sleep(0.5)
@@ -234,7 +236,7 @@ def test_a_flight_can_be_dropped_and_the_pilot_changed(studio):
     studio = studio("--at", "2")
     ticks = studio.ask(f"{TAKE}.ticks")
     studio.key("f")
-    studio.until("studio.game_window is not None")
+    studio.until("studio.production.game_window is not None")
     studio.key("Escape", "q")
     assert studio.ask(f"{TAKE}.log.pilot") is None
     studio.press("drop")
@@ -247,7 +249,7 @@ def test_a_flight_can_be_dropped_and_the_pilot_changed(studio):
 def test_a_click_goes_to_a_failed_criterion_and_any_channel_is_plotted(studio, scene):
     scene.write_text(scene.read_text() + WITH_CRITERIA)
     studio = studio("--at", "0")
-    verdicts = studio.until("[(each.status, each.tick) for each in studio.reloader.verdicts or ()]")
+    verdicts = studio.until("[(each.status, each.tick) for each in studio.production.reloader.verdicts or ()]")
     assert [status for status, _ in verdicts] == ["passed", "failed"]
     studio.press("##0")  # failures come first
     assert studio.ask(f"{TRANSPORT}.tick") == verdicts[1][1] > 0
@@ -256,7 +258,7 @@ def test_a_click_goes_to_a_failed_criterion_and_any_channel_is_plotted(studio, s
     studio.do("type", "input.fi")
     studio.settle(16)
     studio.key("Return")
-    assert studio.ask("[studio.plots.shown[0], studio.game_window]") == ["input.fire", None]
+    assert studio.ask("[studio.plots.shown[0], studio.production.game_window]") == ["input.fire", None]
     plain = studio.ask(PICTURE)
     studio.key("v")
     assert studio.ask(PICTURE) != plain
@@ -315,7 +317,9 @@ def test_it_exports_the_marked_range_and_leaves_nothing_behind_when_closed_durin
     first = (tmp_path / "ambush_0.mp4").read_bytes()
     studio.key("x", "e", "Return")
     studio.until("studio.exporter.progress")
-    children = studio.ask("[child._process.pid for child in (studio.exporter._child, studio.reloader._spare)]")
+    children = studio.ask(
+        "[child._process.pid for child in (studio.exporter._child, studio.production.reloader._spare)]"
+    )
     studio.process.send_signal(signal.SIGINT)
     status, _, errors = studio.finish()
     assert status == 130 and "Traceback" not in errors

@@ -1,0 +1,110 @@
+"""The one interface through which the studio's panels reach a scene or a game."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from numpy.typing import ArrayLike
+
+from beats import Moment, Take, Verdict
+from director.export.request import Request
+from director.stage import Viewpoint
+from director.stage.colour import Colour
+from director.stage.render.viewpoint import Vector
+from director.studio.overlays import Overlay, Plot
+from director.studio.ui.widgets import Box
+from media import Library
+
+Lines = Sequence[tuple[ArrayLike, Colour]]
+
+
+class Rerun(NamedTuple):
+    """The take was made again, as after a saved edit."""
+
+    before: Take
+
+
+class Played(NamedTuple):
+    """The take grew by play from tick `start` on. `is_over` once the controls have been given back."""
+
+    start: int
+    is_over: bool
+
+
+class Production(ABC):
+    problem: str | None  # shown over the picture until it is dismissed
+    live_label: str  # of the button that calls `go_live`
+    is_live = False  # whether the user has the controls
+    covers_window = False  # whether, while it is live, the panels are hidden
+    notices: Sequence[str] = ()  # what cannot be rewound
+    first_tick = 0  # the earliest that can be drawn
+    is_y_up = False  # whether its world and its channels have Y up. A `Viewpoint` always has Z up.
+
+    @property
+    @abstractmethod
+    def take(self) -> Take:
+        """The last good one."""
+
+    @property
+    @abstractmethod
+    def library(self) -> Library: ...
+
+    @property
+    @abstractmethod
+    def files(self) -> frozenset[Path]:
+        """The source files that are watched."""
+
+    @property
+    @abstractmethod
+    def verdicts(self) -> list[Verdict] | None:
+        """None until they are in."""
+
+    @property
+    @abstractmethod
+    def activity(self) -> str:
+        """What it is busy with, or nothing."""
+
+    @abstractmethod
+    def additions(self) -> tuple[list[Overlay], list[Plot]]: ...
+
+    @abstractmethod
+    def update(self, seconds: float, tick: float) -> Rerun | Played | None:
+        """Call once a frame, with the playhead. It takes in results, and plays on if it is live."""
+
+    @abstractmethod
+    def reload(self) -> None:
+        """Make the take again from the files. Saving one of `files` does this by itself."""
+
+    @abstractmethod
+    def go_live(self, tick: int) -> None: ...
+
+    @abstractmethod
+    def show(self, moment: Moment, box: Box, camera: str | Viewpoint, lines: Lines, *, has_hud: bool) -> None:
+        """Draw `moment` into `box`. A game's picture may arrive a frame or two later."""
+
+    @abstractmethod
+    def hold(self) -> None:
+        """Call in place of `show` in a frame in which nothing has changed."""
+
+    def pace(self, seconds: float, *, has_moved: bool) -> bool:
+        """Call once a frame. Says whether the picture must be shown again, as at another quality."""
+        return False
+
+    @abstractmethod
+    def project(self, point: Vector) -> tuple[float, float] | None:
+        """Where a point of the world is, in pixels from the top left of the box. None if it is behind the eye."""
+
+    @abstractmethod
+    def ray(self, x: float, y: float) -> tuple[Vector, Vector]:
+        """The origin and the unit direction of what is seen at a pixel, counted from the top left of the box."""
+
+    def pick(self, x: float, y: float, picked: Callable[[str], object]) -> None:  # noqa: B027
+        """Call `picked(actor)`, now or in a later `update`, if a node is seen at this pixel of the box."""
+
+    @abstractmethod
+    def export_job(self, request: Request | Path) -> tuple[Any, ...]:
+        """The job and the arguments with which a worker process writes this. A bare path asks for the take."""
+
+    @abstractmethod
+    def close(self) -> None: ...
