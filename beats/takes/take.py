@@ -17,6 +17,7 @@ from beats.records import ClaimSpan, Clip, Cue, Jump, RunRecord
 from beats.takes.blending import Blend
 from beats.takes.channels import GAME_TIME, Derived
 from beats.takes.moment import Moment
+from beats.takes.recorder import Recorder
 
 DERIVE_AT_ONCE = 2048  # ticks; bounds the memory of a derivation
 
@@ -85,7 +86,8 @@ class Take:
 
     @property
     def ticks(self) -> int:
-        return len(self.stored.get(GAME_TIME, ()))
+        stored = self.stored
+        return stored.ticks if isinstance(stored, Recorder) else len(stored.get(GAME_TIME, ()))
 
     @property
     def seconds(self) -> float:

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 DIRECT_SORT, PUT_BACK_SORT = 49, -1000  # just before Panda3D draws; before anything of the next frame
 NEAR_IN_MARGINS = 0.35  # the near plane's distance, so that its corners stay inside the walls' margin
+NEAREST = 1e-3  # an orthographic lens may have a near plane of 0 or less, and a perspective one may not
 DEPTH_RANGE = 1e7  # the most that the far plane's distance may be of the near one's
 
 
@@ -53,6 +54,7 @@ class GameCamera:
         self._subjects = Subjects()
         self._subjects.measure(sequencer.actors)
         self._loan: _Loan | None = None
+        self._stand_in: tuple[object, Lens] | None = None  # the last lens that was made, and what it was made from
         self._shown: tuple[View, int] | None = None  # the last directed view, and the count of cuts up to it
         self._tasks: list[AsyncTask] = []
         self._is_closed = False
@@ -129,13 +131,17 @@ class GameCamera:
 
     def _lens_for(self, view: View, own: Lens, cam: NodePath[Any]) -> Lens:
         """A copy of the game's lens with the view's field, and a near plane that suits a close-up."""
+        margin = self.rig.director.walls.margin_for(self.rig.tether or Subject(view.position))
+        near = min(own.get_near(), NEAR_IN_MARGINS * margin / cam.get_sx(self._base.render))
+        wanted = own.this, own.get_last_change().seq, view.fov, near  # type: ignore[attr-defined]
+        if self._stand_in is not None and self._stand_in[0] == wanted:
+            return self._stand_in[1]
         lens = own.make_copy() if own.is_perspective() else PerspectiveLens()
         aspect, half = own.get_aspect_ratio(), half_frame(view.fov)
         sides = half * max(aspect, 1.0), half / min(aspect, 1.0)
         lens.set_fov(*(2 * math.degrees(math.atan(side)) for side in sides))
-        margin = self.rig.director.walls.margin_for(self.rig.tether or Subject(view.position))
-        near = min(lens.get_near(), NEAR_IN_MARGINS * margin / cam.get_sx(self._base.render))
-        lens.set_near_far(near, min(lens.get_far(), near * DEPTH_RANGE))
+        lens.set_near_far(max(near, NEAREST), min(lens.get_far(), max(near, NEAREST) * DEPTH_RANGE))
+        self._stand_in = wanted, lens
         return lens
 
     def _not_walls(self) -> list[Any]:

@@ -18,7 +18,7 @@ from media.errors import MediaError
 from media.limiter import MEMORY, limit
 from media.mixing.music import MusicTrack
 from media.mixing.voices import add_line, placement
-from media.mixing.world import World
+from media.mixing.world import Grains, World
 from media.pcm import PER_TICK, Samples, from_db
 from media.resampling import MARGIN, PHASES, interpolate
 
@@ -86,23 +86,34 @@ class Mixer:
     def _raw(self, start: int, stop: int) -> Samples:
         """(left, right) × samples, before the limiter."""
         speaking = self._radio.between(start - DUCK_OUT, stop)
-        ticks, starts, spans, gains = self._world.grains(start, stop)
-        depth = _ducking_depth(speaking, np.arange(start, stop + 1))
-        if speaking:
+        depth = _ducking_depth(speaking, np.arange(start, stop + 1)) if speaking else None
+        if (grains := self._world.grains(start, stop)) is None:
+            raw = np.zeros((2, (stop - start) * PER_TICK), np.float32)
+        else:
+            raw = self._sum_of(grains, stop - start, depth)
+        if (music := self._music.window(start, stop)) is not None:
+            if depth is not None:
+                by_sample = (depth[:-1, None] + (depth[1:] - depth[:-1])[:, None] * RAMP).ravel()
+                music = music * (1 - by_sample * (1 - MUSIC_DUCKED)).astype(np.float32)
+            raw += music
+        for each in speaking:
+            if each.line.radio or (each.end >= start and len(each.samples)):
+                ears = placement(self.take, each.actor, self.listener, start, stop)
+                add_line(raw, each, start, self._bank, ears, has_voice=self._voices)
+        return raw
+
+    def _sum_of(self, grains: Grains, length: int, depth: Array | None) -> Samples:
+        """The world's sounds over `length` ticks, ducked by `depth`."""
+        ticks, starts, spans, gains = grains
+        if depth is not None:
             gains *= (1 - depth * (1 - DUCKED))[np.add.outer(ticks, (0, 1))][..., None]
         gains[:, 1] -= gains[:, 0]
         weights, rows = gains.reshape(-1, 4).astype(np.float32), self._bank.read(starts, spans)
-        sums = np.zeros((stop - start, 4, PER_TICK), np.float32)  # each ear at the tick's first gain; then the change
-        for tick, (first, last) in enumerate(pairwise(ticks.searchsorted(np.arange(stop - start + 1)).tolist())):
+        sums = np.zeros((length, 4, PER_TICK), np.float32)  # each ear at the tick's first gain; then the change
+        for tick, (first, last) in enumerate(pairwise(ticks.searchsorted(np.arange(length + 1)).tolist())):
             if first < last:
                 np.dot(weights[first:last].T, rows[first:last], out=sums[tick])
         raw: Array = (sums[:, :2] + sums[:, 2:] * RAMP).transpose(1, 0, 2).reshape(2, -1)
-        if (music := self._music.window(start, stop)) is not None:
-            by_sample = (depth[:-1, None] + np.diff(depth)[:, None] * RAMP).ravel()
-            raw += music * (1 - by_sample * (1 - MUSIC_DUCKED)).astype(np.float32)
-        for each in speaking:
-            ears = placement(self.take, each.actor, self.listener, start, stop)
-            add_line(raw, each, start, self._bank, ears, has_voice=self._voices)
         return raw
 
 

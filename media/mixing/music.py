@@ -31,6 +31,12 @@ class MusicTrack:
                 continue
             if change.cue is None or (piece := self._pieces.samples(change.cue.data.get("key", MUSIC))) is None:
                 continue
+            first, length = (start - change.origin) * PER_TICK, (stop - start) * PER_TICK
+            first = first % len(piece) if change.cue.data.get("loop") else first
+            if following is None and _is_steady(change, start) and 0 <= first <= len(piece) - length:
+                gain = np.float32(from_db(number(change.cue, "gain", 0.0, QUIETEST, LOUDEST)))
+                part = piece[first : first + length].T * gain
+                return part if mixed is None else mixed + part
             now = np.arange(start * PER_TICK, stop * PER_TICK)
             until = now if following is None else np.minimum(now, following.tick * PER_TICK)
             gains = ((until - change.tick * PER_TICK) / _fade_of(change)).clip(0, 1)
@@ -45,6 +51,12 @@ class MusicTrack:
             part = piece.take(places % len(piece), axis=0).T * gains.astype(np.float32)
             mixed = part if mixed is None else mixed + part
         return mixed
+
+
+def _is_steady(change: Change, tick: int) -> bool:
+    """Say whether the piece has faded in by `tick`, so that a plain slice of it will do."""
+    asked = number(change.cue, "fade", 0.0) * SAMPLE_RATE
+    return (tick - change.tick) * PER_TICK >= max(_fade_of(change), asked)
 
 
 def _fade_of(change: Change) -> float:

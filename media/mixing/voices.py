@@ -1,12 +1,15 @@
 """Mixes spoken lines. A radio is heard alike everywhere, and a character is heard from where they stand."""
 
+import math
+
 import numpy as np
+from panda3d.core import LQuaterniond, LVector3d
 
 from beats.arrays import Array
 from beats.takes.take import Take
 from media.clips.bank import RAMP, Bank
 from media.dialogue.transmission import Transmission
-from media.mixing.world import HEAD, PAN_WIDTH, right_of
+from media.mixing.world import HEAD, PAN_WIDTH
 from media.pcm import PER_TICK, Samples, from_db
 
 CUT_OFF = np.linspace(1, 0, PER_TICK // 2, dtype=np.float32)  # the fade of a line that ends early
@@ -37,13 +40,20 @@ def placement(take: Take, actor: str | None, listener: str, start: int, stop: in
     source, ears, facing = (take.rows(name, max(start - 1, 0), stop) for name in names)
     if source.shape[1:] != (3,):
         return np.ones((1, 1), np.float32)
-    offset = source - ears
-    distance = np.linalg.norm(offset, axis=1)
-    across = (offset * right_of(facing)).sum(axis=1) / (distance + HEAD)
-    level = np.maximum(CLOSE_BY / np.maximum(distance, CLOSE_BY), FAINTEST)
-    gains = np.nan_to_num(np.sqrt(1 + np.outer((-PAN_WIDTH, PAN_WIDTH), across)) * level, nan=1.0)
+    gains = np.array([_ears(*row) for row in zip((source - ears).tolist(), facing.tolist(), strict=True)]).T
     gains = gains if start else np.hstack([gains[:, :1], gains])
-    return (gains[:, :-1, None] + np.diff(gains)[..., None] * RAMP).reshape(2, -1).astype(np.float32)
+    return (gains[:, :-1, None] + (gains[:, 1:] - gains[:, :-1])[..., None] * RAMP).reshape(2, -1).astype(np.float32)
+
+
+def _ears(offset: list[float], facing: list[float]) -> tuple[float, float]:
+    """Each ear's gain for one tick. A live game mixes one tick at a time, for which numpy is slow."""
+    if not math.isfinite(sum(offset) + sum(facing)):
+        return 1.0, 1.0
+    rotation, distance = LQuaterniond(), math.hypot(*offset)
+    rotation.set_hpr(LVector3d(*facing))
+    across = PAN_WIDTH * rotation.get_right().dot(LVector3d(*offset)) / (distance + HEAD)
+    level = max(CLOSE_BY / max(distance, CLOSE_BY), FAINTEST)
+    return math.sqrt(1 - across) * level, math.sqrt(1 + across) * level
 
 
 def _add(raw: Samples, mono: Samples, at: int, gains: Array) -> None:

@@ -67,8 +67,16 @@ class World:
         self._loops = np.array(loops).reshape(-1, 3)
         self._loop_reach = np.array([math.inf if loop.actor is None else loop.reach for loop, _ in bank.loops])
 
-    def grains(self, start: int, stop: int) -> Grains:
-        """For ticks `start` up to `stop`. Arrays here are tick × sound, with one more tick to end the last."""
+    def grains(self, start: int, stop: int) -> Grains | None:
+        """For ticks `start` up to `stop`, or None if nothing sounds in them.
+
+        Arrays here are tick × sound, with one more tick to end the last.
+        """
+        if not self._bank.effects and not self._bank.loops:
+            return None
+        sounding = self._shots_in(start, stop, self._take.stored[GAME_TIME].item(start))
+        if not sounding and not self._bank.loops:
+            return None
 
         def rows(name: str) -> Array:
             found = self._take.rows(name, start, stop + 1)
@@ -77,7 +85,7 @@ class World:
         now = rows(GAME_TIME)[:, None]
         if stop == self._take.ticks:
             now = np.vstack([now[:-1], now[-1:] + 1 / RATE])
-        shots = np.array(self._shots_in(start, stop, now.item(0))).reshape(-1, len(Shot._fields))
+        shots = np.array(sounding).reshape(-1, len(Shot._fields))
         count = len(self._loops)
         offset, length, gain = np.concatenate([self._loops, shots[:, 2:5]]).T
         reach = np.concatenate([self._loop_reach, shots[:, 5]])

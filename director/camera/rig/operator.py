@@ -37,6 +37,9 @@ class Operator:
             return
         before = self._subject
         subject = self._subject = subject_of(location, self.names, self.side) or before
+        if layer.view is not None and subject == before and self.shot.is_still:
+            self._speed = 0.0
+            return
         filmed, moved, expected = subject or NOBODY, 0.0, 3 * self._speed * dt
         if subject is not None and before is not None:
             moved = math.dist(before.position, subject.position)

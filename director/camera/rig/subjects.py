@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any, NamedTuple, cast
 
-from panda3d.core import Character, LMatrix4f, LPoint3f, NodePath
+from panda3d.core import Character, LMatrix4f, LPoint3f, NodePath, TransformState
 
 from beats.story.characters.rig import facing_of
 from director.camera.subject import EYE_LEVEL, Subject
@@ -29,6 +29,7 @@ class Subjects:
 
     def __init__(self) -> None:
         self._figures: dict[str, _Figure] = {}
+        self._last: dict[str, tuple[TransformState, Subject]] = {}  # most actors stand still in most frames
 
     def of(self, name: str, actor: Any, world: NodePath[Any] | None = None) -> Subject | None:
         """None if the actor has gone, or has no place. A node's place is measured in `world`, or else in its root."""
@@ -48,12 +49,16 @@ class Subjects:
         figure = self._figures.get(name)
         if figure is None or figure.node is not node:
             figure = self._figures[name] = _measured(node)
+            self._last.pop(name, None)
         transform = node.get_net_transform() if world is None else node.get_transform(world)
+        if (last := self._last.get(name)) is not None and last[0] == transform:
+            return last[1]
         matrix, scale, half = transform.get_mat(), transform.get_scale(), figure.half_size
         radius = max(abs(half.x * scale.x), abs(half.y * scale.y), abs(half.z * scale.z)) or 1.0
         x, y, z = matrix.xform_point(figure.centre)
         heading = look_at((0.0, 0.0, 0.0), matrix.get_row3(1)).hpr[0] + figure.facing
-        return Subject((x, y, z), heading, radius, eye_level=figure.eye_level)
+        self._last[name] = transform, Subject((x, y, z), heading, radius, eye_level=figure.eye_level)
+        return self._last[name][1]
 
 
 def _measured(node: NodePath[Any]) -> _Figure:

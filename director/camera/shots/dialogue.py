@@ -53,6 +53,11 @@ class SpeakersLine(NamedTuple):
 class DialogueShot(Shot):
     """A shot that keeps to one side of the line between the speakers."""
 
+    @property
+    def is_still(self) -> bool:
+        is_ours = type(self).__module__ == __name__  # a subclass may move
+        return is_ours and not (self.handheld or self.damping or self.look_ahead or self.floor)
+
 
 @dataclass(frozen=True)
 class OverShoulder(DialogueShot):

@@ -59,6 +59,11 @@ class Shot:
         """How much of the shot's own time is stretched over its beat. With None it plays at its own pace."""
         return None
 
+    @property
+    def is_still(self) -> bool:
+        """Whether the view is sure to stay the same for as long as the subject does, which saves computing it."""
+        return False
+
     def eye(self, subject: Subject, seconds: float) -> PointLike:
         """Where the lens is, `seconds` into the shot."""
         raise authoring_error(
