@@ -18,8 +18,12 @@ def is_authors(module: str, file: str) -> bool:
     is_source = file.endswith(".py") and Path(file).is_file()  # compiled libraries name files that are not there
     if not is_source or module.partition(".")[0] in ENGINE:
         return False
-    is_library = file.startswith(_LIBRARY_FOLDERS) or "site-packages" in file or "dist-packages" in file
-    return not is_library or f"{module}.".startswith(_scene_packages())
+    return not is_installed(file) or f"{module}.".startswith(_scene_packages())
+
+
+def is_installed(path: str | Path) -> bool:
+    """Whether a file or a folder belongs to Python or to an installed package."""
+    return str(path).startswith(_LIBRARY_FOLDERS) or "site-packages" in str(path) or "dist-packages" in str(path)
 
 
 def explain(error: BaseException) -> str | None:

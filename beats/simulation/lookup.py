@@ -4,6 +4,7 @@ import hashlib
 import os
 import sys
 from importlib import import_module, invalidate_caches, metadata
+from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from types import ModuleType
 
@@ -69,7 +70,8 @@ def _run_script(file: Path) -> ModuleType:
     sys.modules[module.__name__] = module
     if str(file.parent) not in sys.path:
         sys.path.insert(0, str(file.parent))
-    exec(compile(file.read_bytes(), file, "exec", dont_inherit=True), vars(module))
+    source = SourceFileLoader(module.__name__, str(file)).get_data(str(file))  # as an import reads it
+    exec(compile(source, file, "exec", dont_inherit=True), vars(module))
     return module
 
 

@@ -12,6 +12,7 @@ from director.cli.record import record
 from director.cli.render import render
 from director.cli.show import show
 from director.cli.studio import studio
+from director.cli.tune import tune
 
 app = typer.Typer(
     name="director",
@@ -23,6 +24,7 @@ app = typer.Typer(
 )
 app.command()(play)
 app.command()(studio)
+app.command()(tune)
 app.command()(record)
 app.command()(show)
 app.command()(render)
