@@ -4,11 +4,14 @@ A quaternion here is (w + x, z + y, w − x, z − y) / √2. That basis interpo
 can be read back even when the pitch is 90°.
 """
 
-from typing import Any
+from math import atan2, hypot, pi, remainder
 
 import numpy as np
 
 from beats.arrays import Array
+
+_DEGREES = 180 / pi  # in a radian
+_TO_DEGREES = _DEGREES * np.array([[1, 0, 1], [1, 0, -1], [0, 2, 0]])
 
 
 def quaternion_of(hpr: Array) -> Array:
@@ -18,16 +21,22 @@ def quaternion_of(hpr: Array) -> Array:
     return np.stack([up * np.cos(plus), up * np.sin(plus), down * np.cos(minus), down * np.sin(minus)], axis=-1)
 
 
-def angles_of(a: Any, b: Any, c: Any, d: Any, maths: Any = np) -> list[Any]:
-    """Return the heading, pitch and roll of a quaternion. Pass `math` as `maths` when its parts are floats."""
-    plus, minus = maths.atan2(b, a), maths.atan2(d, c)
-    pitch = 2 * maths.atan2(maths.sqrt(a * a + b * b), maths.sqrt(c * c + d * d)) - maths.pi / 2
-    heading, roll = maths.degrees(plus + minus), maths.degrees(plus - minus)
-    return [
-        heading - 360 * maths.floor(heading / 360 + 0.5),
-        maths.degrees(pitch),
-        roll - 360 * maths.floor(roll / 360 + 0.5),
-    ]
+def angles_of(quaternions: Array) -> Array:
+    """Return the heading, pitch and roll of each quaternion on the last axis."""
+    pairs = np.ascontiguousarray(quaternions).view(complex)  # so that one call serves both pairs of numbers
+    halves, sizes = np.empty((*pairs.shape[:-1], 3)), np.abs(pairs)
+    np.arctan2(pairs.imag, pairs.real, out=halves[..., :2])
+    np.arctan2(sizes[..., 0], sizes[..., 1], out=halves[..., 2])
+    angles = halves @ _TO_DEGREES
+    angles[..., 1] -= 90
+    return angles - 360 * np.rint(angles / 360)
+
+
+def angles_of_one(a: float, b: float, c: float, d: float) -> list[float]:
+    """Do the same for one quaternion, thirty times quicker than numpy can."""
+    plus, minus = atan2(b, a) * _DEGREES, atan2(d, c) * _DEGREES
+    pitch = 2 * _DEGREES * atan2(hypot(a, b), hypot(c, d)) - 90
+    return [remainder(plus + minus, 360), pitch, remainder(plus - minus, 360)]
 
 
 def arc_between(start: Array, end: Array) -> tuple[Array, Array]:
@@ -46,5 +55,4 @@ def slerp(start: Array, end: Array, t: float) -> Array:
 
 def slerp_hpr(start: Array, end: Array, t: float) -> Array:
     """Turn the fraction `t` of the short way from one attitude to another, about a single axis."""
-    a, b, c, d = np.moveaxis(slerp(quaternion_of(start), quaternion_of(end), t), -1, 0)
-    return np.stack(angles_of(a, b, c, d), axis=-1)
+    return angles_of(slerp(quaternion_of(start), quaternion_of(end), t))

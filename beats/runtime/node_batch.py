@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Callable
 from functools import partial
 from itertools import compress, starmap
+from math import inf
 from types import MethodDescriptorType
 from typing import TYPE_CHECKING, Any
 
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
 SIZES = {"pos": 3, "hpr": 3, "scale": 3, "color_scale": 4, "alpha_scale": 1} | dict.fromkeys("xyzhpr", 1)
 JOINT_SETTERS = (("pos", "hpr", "scale"), ("pos", "hpr"))  # NodePath sets these with one call
 _GETTERS = {"alpha_scale": "get_sa"}
-FEWEST_TO_STACK = 14  # nodes; numpy's fixed cost is more than fewer take one by one
+FEWEST_TO_STACK = 18  # nodes; numpy's fixed cost is more than fewer take one by one
 
 
 class NodeBatch:
@@ -87,28 +88,28 @@ class _Group:
         joint = next((each for each in JOINT_SETTERS if tuple(names[: len(each)]) == each), ())
         calls = [list(joint)] * bool(joint) + [[name] for name in names[len(joint) :]]
         self._calls = [("set_" + "_".join(each), each) for each in calls]
-        self._time, self._kind = example.time, kind
+        self._in_seconds, self._kind = example.in_seconds, kind
         self._setters = [getattr(kind, method) for method, _ in self._calls]
         self._nodes: list[Any] = []
-        self._tracks: list[list[list[Track]]] = []  # by node, call and argument
+        self._writes: list[tuple[Any, Callable[..., object], list[Track]]] = []  # by node, and then by call
         self._stacked: list[list[Track]] = []
 
     def add(self, node: Any, tracks: dict[str, Track]) -> None:
         self._nodes.append(node)
-        self._tracks.append([[tracks[name] for name in names] for _, names in self._calls])
+        for setter, (_, names) in zip(self._setters, self._calls, strict=True):
+            self._writes.append((node, setter, [tracks[name] for name in names]))
 
     def write(self, u: float, seconds: float) -> None:
-        if len(self._nodes) >= FEWEST_TO_STACK and seconds < float("inf"):
-            self._write_stacked(u, seconds)
+        time = seconds if self._in_seconds else u
+        if len(self._nodes) >= FEWEST_TO_STACK and time < inf:
+            self._write_stacked(time)
             return
-        time = self._time
-        for node, calls in zip(self._nodes, self._tracks, strict=True):
+        for node, setter, tracks in self._writes:
             if node:
-                for setter, tracks in zip(self._setters, calls):  # noqa: B905, as strict= is slow
-                    numbers: list[float] = []
-                    for track in tracks:
-                        numbers += track.numbers_at(time(track, u, seconds))
-                    setter(node, *numbers)
+                numbers: list[float] = []
+                for track in tracks:
+                    numbers += track.numbers_at(time if time < inf else track.end)
+                setter(node, *numbers)
 
     def read_back(self) -> list[Call]:
         nodes, restorers = list(filter(None, self._nodes)), list[Call]()
@@ -119,12 +120,13 @@ class _Group:
             restorers.append(partial(_write_back, setter, nodes, values))
         return restorers
 
-    def _write_stacked(self, u: float, seconds: float) -> None:
+    def _write_stacked(self, time: float) -> None:
         if not self._stacked:
-            by_call = zip(*self._tracks, strict=True)
+            count = len(self._calls)
+            by_call = ([tracks for _, _, tracks in self._writes[first::count]] for first in range(count))
             self._stacked = [[Track.stack(tracks) for tracks in zip(*call, strict=True)] for call in by_call]
         for (method, _), tracks in zip(self._calls, self._stacked, strict=True):
-            set_each(self._nodes, method, [track.at(self._time(track, u, seconds)) for track in tracks])
+            set_each(self._nodes, method, [track.at(time) for track in tracks])
 
 
 def _member(playhead: Playhead, index: int, act: Any) -> tuple[Animate, str | None, Any, dict[str, Track]] | None:

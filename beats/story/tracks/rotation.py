@@ -7,7 +7,7 @@ import numpy as np
 
 from beats.arrays import Array
 from beats.errors import authoring_error
-from beats.rotations import angles_of, arc_between, quaternion_of
+from beats.rotations import angles_of, angles_of_one, arc_between, quaternion_of
 from beats.story.tracks.easing import Ease
 from beats.story.tracks.track import Keys, Track
 
@@ -33,12 +33,11 @@ class Rotation(Track):
         return np.array([start, across, np.broadcast_to(angle, start.shape)])
 
     def _interpolate(self, terms: Array, t: Array) -> Array:
-        start, across, angle = terms.transpose(0, 3, 1, 2)
-        turned = angle[0] * t
-        a, b, c, d = start * np.cos(turned) + across * np.sin(turned)
-        return np.stack(angles_of(a, b, c, d), axis=-1)
+        start, across, angle = terms
+        turned = (angle[..., 0] * t)[..., None]
+        return angles_of(start * np.cos(turned) + across * np.sin(turned))
 
     def _interpolate_one(self, terms: list[list[float]], t: float) -> list[float]:
         (a, b, c, d), (e, f, g, h), angle = terms
         cos, sin = math.cos(angle[0] * t), math.sin(angle[0] * t)
-        return angles_of(a * cos + e * sin, b * cos + f * sin, c * cos + g * sin, d * cos + h * sin, math)
+        return angles_of_one(a * cos + e * sin, b * cos + f * sin, c * cos + g * sin, d * cos + h * sin)
