@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
 
 from actors.geometry import Array, Point, lengths
 from actors.terrain import Terrain
@@ -46,8 +45,9 @@ def rate_swing(points: Array, width: int) -> float:
 def blurred(values: Array, sigma: float) -> Array:
     """A Gaussian blur along the first axis. The ends are reflected through themselves, so a line stays a line."""
     half = int(3 * sigma)
+    kernel = np.exp(-0.5 * (np.arange(-half, half + 1) / sigma) ** 2)
     padded = np.concatenate([2 * values[0] - values[half:0:-1], values, 2 * values[-1] - values[-2 : -half - 2 : -1]])
-    return gaussian_filter1d(padded, sigma, axis=0, radius=half)[half : len(padded) - half]
+    return np.lib.stride_tricks.sliding_window_view(padded, len(kernel), axis=0) @ (kernel / kernel.sum())
 
 
 @dataclass(frozen=True)

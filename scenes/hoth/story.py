@@ -5,6 +5,7 @@ from beats.story.cues import CuePlan, Placed
 from scenes.hoth import tuning
 from scenes.hoth.run import casting, flying, target, tow
 from scenes.hoth.run.entry import HARPOON_AT, HARPOON_FLIGHT
+from scenes.hoth.run.kill_pass import strafe_at
 from scenes.hoth.run.roles import SEQUENCE, call_sign
 
 RAMMABLE = ("answer", "thread", "circuits", "bind")
@@ -78,7 +79,7 @@ cable_run = Sequence(
 
     Beat("kill_shot", tuning.KILL_SHOT, subject="target", act=[target.settle, flying.keep_firing],
          cues={when(target.hull_is_down): cue("slump", do=target.slump, position=target.hull),
-               after(tuning.STRAFE_AT): cue("strafe", do=flying.open_fire, position=flying.position),
+               after(strafe_at()): cue("strafe", do=flying.open_fire, position=flying.position),
                when(flying.shot_has_landed): [cue("fireball", do=target.burn, actor=lambda run: run.cast["target"],
                                                   position=flying.neck),
                                               transmission("kill"), music("fanfare", fade=0.05, loop=False, tail=8),

@@ -26,8 +26,7 @@ SNAG_AT = 0.2  # The swing stops dead this long into the failed stride.
 COLLAPSE = 1.5
 KILL_SHOT = 3.5
 SETTLING = 2.0  # The hull comes to rest this long into the kill shot.
-STRAFE_AT = 2.4  # The runner opens fire this long into the kill shot.
-BURST = 0.8  # Its fire takes this long to walk up the hull to the neck.
+BURST = 0.8  # At the end of the kill shot, the runner's fire takes this long to walk up the hull to the neck.
 
 # Beats 2 to 8 together: the bounds for any run, and for the median run. Only the criteria read these.
 SHORTEST_RUN = 24.0

@@ -16,6 +16,7 @@ EASE_IN, EASE_OUT = 0.7, 1.0  # s
 AIM_DAMPING, ZOOM_DAMPING = 0.8, 1.2  # s
 HALF_FRAME, WIDER_FOR_THE_FALL = 21.0, 3.0  # m above and below the aim; m more for each stage of the fall
 LIFT = 4.0  # degrees that the arm rises, to keep the player's own craft below the action
+FIRE_HEIGHT = 8.0  # m by which the picture rises and widens for the fireball
 NARROWEST = 9.0  # degrees
 RUNNER_ROOM = 1.25  # how far to the side the runner may be while it runs in, in half heights of the picture
 LINGER = 8.0  # s after a kill for which the wreck is still the action
@@ -80,6 +81,8 @@ def _framing(world: World, slot: Slot, sequencer: Sequencer) -> tuple[Point, flo
     """The point to look at, and the field of view that holds the walker and, while it runs in, the runner."""
     pivot, aim = world.player.flight.position, slot.middle
     half_frame = HALF_FRAME + WIDER_FOR_THE_FALL * slot.walker.fall
+    if slot.state == WalkerState.WRECK:
+        aim, half_frame = along(aim, (0.0, 0.0, 1.0), FIRE_HEIGHT), half_frame + FIRE_HEIGHT
     spread = half_frame / (math.dist(pivot, aim) + world.arm.length)
     if (run := sequencer.running(SEQUENCE)) is not None and run.beat == "answer":
         (ax, ay, _), (rx, ry, _) = between(pivot, aim), between(pivot, runner(run).flight.position)

@@ -13,7 +13,7 @@ from scenes.hoth.setting import PLAYER, STANDING, SWELLS, WALKERS, Field, Settin
 
 PLAYER_START = 740.0  # y
 PLAYER_HEIGHT = 18.0  # m; under the walkers' height, and above the laps
-PLAYER_ASIDE = (38.0, 50.0)  # m from the leading walker's lane, so that a player who touches nothing hits nothing
+PLAYER_ASIDE = (31.0, 41.0)  # m from the leading walker's lane, so that a player who touches nothing hits nothing
 STAND_OFF, STAND_OFFS = 900.0, (780.0, 1380.0)  # m from the player to the leading walker: at first, and its bounds
 STAGGER = 45.0  # m that a walker may be ahead of or behind the line
 # Each wingman's metres beside and ahead of the player, and its height. Their own heights keep them apart.

@@ -7,7 +7,7 @@ from actors.walker.build import FOOT, FORELEGS, HINDLEGS, HIP, KNEE
 from beats import RATE, Criteria, Expectation
 from scenes.hoth.criteria.measurements import RunMeasurements, bolts_by, height, stretches
 from scenes.hoth.setting import WALKERS, Setting, WalkerState
-from scenes.hoth.tuning import CABLE_TIGHT, KILL_SHOT, LONGEST_BIND, SNAG_AT
+from scenes.hoth.tuning import CABLE_TIGHT, KILL_SHOT, LONGEST_BIND, SETTLING, SNAG_AT
 
 criteria = Criteria()
 
@@ -137,7 +137,7 @@ def the_walker_falls_on_its_chin_and_burns_only_when_shot(run: Expectation) -> N
 def the_hind_legs_give_and_the_hull_slumps_onto_the_snow(run: Expectation) -> None:
     seen = RunMeasurements(run)
     start, strike = seen.during("collapse").start, seen.cue("chin_strike").tick
-    run.cue("slump").once().follows("chin_strike", by=(0.7, 1.5)).precedes("strafe")
+    run.cue("slump").once().follows("chin_strike", by=(0.35 * SETTLING, 0.75 * SETTLING)).precedes("strafe")
     slump, fireball = seen.cue("slump").tick, seen.cue("fireball").tick
     joints, hull = seen.of_target("joints"), height(run.take, seen.of_target("hull")[slump : fireball + 1])
     run.measured("the hull's centre above the snow", hull, "m", at=slump).within(2.5, 7)

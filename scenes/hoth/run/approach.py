@@ -9,7 +9,7 @@ from scenes.hoth import tuning
 from scenes.hoth.battle import player, start
 from scenes.hoth.battle.world import Slot, World
 
-THREAD_RANGE = 195.0  # m from the walker as the thread begins: near enough to read, and far enough to see it through
+THREAD_RANGE = 200.0  # m from the walker as the thread begins: near enough to read, and far enough to see it through
 ANSWER_SLACK = 0.7  # s by which the usual answer is shorter than the longest
 FORESEEN_TURN = 40.0  # degrees; once a turning player has come this far round, there is no telling where they go
 PASS_WIDTH, PASSED_FOR = 70.0, (1.2, 2.6)  # m to the side of a walker; s from passing it to the order's end

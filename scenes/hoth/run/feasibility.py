@@ -19,13 +19,15 @@ from scenes.hoth import tuning
 from scenes.hoth.run import lap_shape, limits
 from scenes.hoth.run.circuits import Circuits
 from scenes.hoth.run.entry import HARPOON_AT, THREAD
+from scenes.hoth.run.kill_pass import LANDING
 from scenes.hoth.run.lap_shape import LAPS, Imperfections
 
 TRIALS, TRIAL_DRAFTS = 4, 60  # a real run has three times as many drafts, so it does not fail where these succeed
 SLOPE = 1.0  # m by which the snow under a lap may be higher than under the walker
 HIGHEST_LAP = 11.0  # m; the walker's lowered head is just above this
 LEAST_STEP = 0.5  # m from one lap to the next; the noise would hide a smaller one
-WHEELING = 4.2  # s that the runner needs from the release to get out and round onto the neck
+WHEELING = 3.6  # s that the runner needs from the release to get out and round onto the neck
+NEARLY_SETTLED = 0.7  # of the settling, by when the neck has all but stopped
 QUICKEST_BIAS = 1.2  # s in which the bias must be able to go, to leave the laps alone
 
 
@@ -59,7 +61,7 @@ def _check_numbers() -> Iterator[str]:
 def _check_lengths() -> Iterator[str]:
     build = WalkerBuild()
     between_lifts = abs(LIFT_OFF[FORELEGS[0]] - LIFT_OFF[FORELEGS[1]]) * build.cycle
-    falling = tuning.FAILED_STRIDE + tuning.COLLAPSE
+    falling, firing = tuning.FAILED_STRIDE + tuning.COLLAPSE, tuning.BURST + LANDING
     for name, least, why in (
         ("SHORTEST_ANSWER", limits.CALLOUT_LEADS[0] - HARPOON_AT, "the callout must come well before the harpoon"),
         ("LONGEST_ANSWER", tuning.SHORTEST_ANSWER + between_lifts, "the runner must wait for a planted hind foot"),
@@ -69,9 +71,8 @@ def _check_lengths() -> Iterator[str]:
         ("FAILED_STRIDE", tuning.SNAG_AT + 0.3, "the swing must stop before the fall"),
         ("COLLAPSE", 1.0, "the head cannot whip any faster"),
         ("SETTLING", 1 / RATE, "the hull cannot settle in no time"),
-        ("STRAFE_AT", WHEELING - falling, "the runner must wheel round before it fires"),
-        ("STRAFE_AT", tuning.SETTLING, "the hull must be at rest when the runner fires"),
-        ("KILL_SHOT", tuning.STRAFE_AT + tuning.BURST + 0.25, "the shots must land before the beat ends"),
+        ("KILL_SHOT", WHEELING - falling + firing, "the runner must wheel round and fire its BURST"),
+        ("KILL_SHOT", NEARLY_SETTLED * tuning.SETTLING + firing, "the hull's SETTLING must come before the BURST"),
         ("BURST", 0.2, "a burst has several shots"),
         ("USUAL_GAP", tuning.SHORTEST_GAP, "no gap is shorter than SHORTEST_GAP"),
         ("LONGEST_GAP", tuning.USUAL_GAP + 3, "it must leave room after USUAL_GAP"),

@@ -16,7 +16,7 @@ from scenes.hoth.run import approach, casting, limits
 from scenes.hoth.run.answer import plan_answer
 from scenes.hoth.run.circuits import Circuits, round_again
 from scenes.hoth.run.entry import HARPOON_AT
-from scenes.hoth.run.kill_pass import neck_of, plan_kill_pass
+from scenes.hoth.run.kill_pass import neck_of, plan_kill_pass, strafe_at
 from scenes.hoth.run.lap_shape import Imperfections
 from scenes.hoth.run.roles import runner, target
 
@@ -93,7 +93,7 @@ def stay_on_the_circle(run: Run) -> None:
 
 
 def break_out(run: Run) -> None:
-    fires_in = tuning.FAILED_STRIDE + tuning.COLLAPSE + tuning.STRAFE_AT
+    fires_in = tuning.FAILED_STRIDE + tuning.COLLAPSE + strafe_at()
     flight, walker, seed = runner(run).flight, target(run).walker, run.random("cable_run").getrandbits(32)
     points = plan_kill_pass(flight, walker, _other_walkers(run), tuning.SNAG_AT, fires_in, tuning.BURST, seed)
     runner(run).rail = Rail(points, is_flown_out=True)
@@ -112,7 +112,7 @@ def keep_firing(run: Run) -> None:
     if shots is None or len(shots) > gaps:
         return
     walked = len(shots) / gaps
-    if run.elapsed >= tuning.STRAFE_AT + walked * tuning.BURST - TICK / 2 or not shots:
+    if run.elapsed >= strafe_at() + walked * tuning.BURST - TICK / 2 or not shots:
         start, end = run.memo["burst"]
         shots.append(
             gunfire.fire_blaster(run.world, run.sequencer, runner(run), along(start, between(start, end), walked))

@@ -11,6 +11,7 @@ from actors.walker import collapse
 from actors.walker.skeleton import skeleton
 from actors.walker.walker import Walker
 from beats import RATE, TICK
+from scenes.hoth import tuning
 
 LIMITS = Limits(slowest=23.0, fastest=70.0, lateral=69.0, total=100.0, lowest=3.0)
 BEARINGS = (-105, -85, -65, -45, -25, 25, 45, 65, 85, 105)  # degrees off the march, from where the neck may be seen
@@ -18,11 +19,17 @@ RANGES = (30.0, 38.0, 46.0)  # m from the neck, at the end of the burst
 DIVE = 13.0  # degrees
 SPEED = 30.0  # m/s
 STEADY = 0.1  # s of straight flight before the burst, and again after it
+LANDING = 0.3  # s from the last shot to the end of the beat
 AWAY = 0.6  # s of pulling out
 PULL_OUT = 64.0  # m/s²
 HULL_BERTH, FALL_SPREAD, WALKER_BERTH = 12.0, 11.0, 27.0  # m
 LINE_OF_FIRE = 20.0  # m that the shot keeps from any other walker
 NEAR_THE_NECK = 3.5  # m within which a shot must strike, and not on the hull or a sprawling leg
+
+
+def strafe_at() -> float:
+    """The seconds into the kill shot at which the runner opens fire. Its last shot lands just before the end."""
+    return max(tuning.KILL_SHOT - tuning.BURST - LANDING, 0.0)
 
 
 def neck_of(walker: Walker, fall: float, ahead: float = 0.0) -> Point:

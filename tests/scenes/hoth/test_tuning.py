@@ -65,7 +65,7 @@ def test_longer_beats_and_a_smaller_bias_are_flown_and_pass_every_criterion():
         ("LONGEST_THREAD", 1.9, "LONGEST_THREAD"),
         ("SHORTEST_GAP", 120, "more than LONGEST_GAP"),
         ("LONGEST_BIND", 1.0, "next foreleg"),
-        ("KILL_SHOT", 2.0, "must land"),
+        ("KILL_SHOT", 2.0, "wheel round"),
         ("MOST_BIAS", float("nan"), "finite number"),
     ],
 )
