@@ -17,7 +17,7 @@ from media.errors import MediaError
 from media.progress import Reporter, silently
 
 CACHE_VARIABLE = "DIRECTOR_CACHE"
-CACHE_LAYOUT = "clips-2"  # change it when decoding gives another result
+CACHE_LAYOUT = "clips-3"  # change it when decoding gives another result
 LARGEST_FILE = 500 * 10**6  # bytes
 
 

@@ -9,6 +9,7 @@ from av.video.reformatter import Colorspace, VideoReformatter
 from PIL import Image, ImageOps
 
 from media.clips.decoded import PICTURE_SIZE
+from media.clips.tone_mapping import HLG, PQ, tone_mapped
 
 LONGEST_SIDE = 8192  # pixels
 MOST_FRAMES = 30  # kept of each second
@@ -38,8 +39,11 @@ class Film:
         self._slot = slot
         sides = frame.width * self._pixel_shape, frame.height
         width, height = (min(round(side * PICTURE_SIZE / min(sides)), LONGEST_SIDE) for side in sides)
-        small = self._reformatter.reformat(frame, width, height, "rgb24", _colours_of(frame), interpolation="AREA")
-        square = ImageOps.fit(Image.fromarray(small.to_ndarray()), (PICTURE_SIZE, PICTURE_SIZE))
+        is_hdr = frame.color_trc in (PQ, HLG)
+        layout = "rgb48le" if is_hdr else "rgb24"
+        small = self._reformatter.reformat(frame, width, height, layout, _colours_of(frame), interpolation="AREA")
+        pixels = tone_mapped(small.to_ndarray(), frame.color_trc) if is_hdr else small.to_ndarray()
+        square = ImageOps.fit(Image.fromarray(pixels), (PICTURE_SIZE, PICTURE_SIZE))
         square = (ImageOps.flip(square) if _is_mirrored(frame) else square).rotate(frame.rotation)
         jpeg = io.BytesIO()
         square.save(jpeg, "JPEG", quality=88)
