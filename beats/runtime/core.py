@@ -178,6 +178,10 @@ class Core(Owner):
             self.agenda.drain()
 
     def smooth(self) -> None:
+        if not self.playheads:  # most of a game's frames
+            self.poses.settle()
+            self.characters.draw(self.fraction)
+            return
         outermost = (each for each in self.playheads.values() if each.progress.parent is None)
         in_order = [inner for each in outermost for inner in reversed(each.nest()) if inner.beat.acts]
         if in_order:

@@ -28,7 +28,7 @@ class HostMotion:
         self.is_used, self._moves = True, {}
         self._from, self._to = self._to, now
         has_jumped, self._jumps = len(self._log.jumps) != self._jumps, len(self._log.jumps)
-        if has_jumped or abs(ticks_ahead - 1) < SLACK or not 0 < now - self._from <= LONGEST_FRAME:
+        if has_jumped or not self._last or abs(ticks_ahead - 1) < SLACK or not 0 < now - self._from <= LONGEST_FRAME:
             return
         values = _copied(sample())
         changed = {name for name, value in values.items() if name in self._last and not _same(value, self._last[name])}
@@ -37,7 +37,7 @@ class HostMotion:
                 self._moves[name] = self._last[name], values[name]
 
     def at(self, tick: int, sample: Mapping[str, Any]) -> Mapping[str, Any]:
-        self._last = values = _copied(sample)
+        self._last = values = _copied(sample) if sample else {}
         if not self._moves:
             return values
         t, spread = min((tick - self._from) / (self._to - self._from), 1.0), dict(values)

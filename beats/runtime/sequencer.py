@@ -102,7 +102,8 @@ class Sequencer(Generic[W]):
     @property
     def runs(self) -> tuple[Run[W], ...]:
         """The runs that are going now, oldest first."""
-        return tuple([each.run for each in self._core.playheads.values()])
+        playheads = self._core.playheads
+        return tuple([each.run for each in playheads.values()]) if playheads else ()
 
     @property
     def sequences(self) -> Mapping[str, Sequence[W]]:

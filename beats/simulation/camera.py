@@ -7,6 +7,7 @@ import pkgutil
 from collections.abc import Mapping
 from typing import Any, Protocol
 
+from beats.errors import SceneError
 from beats.records import Cue
 from beats.runtime.sequencer import Sequencer
 from beats.simulation.controls import Controls
@@ -22,6 +23,16 @@ class Camera(Protocol):
     def hear(self, cue: Cue) -> None: ...
 
     def note_restore(self) -> None: ...
+
+
+def refuse_shots(sequencer: Sequencer, cue: Cue) -> None:
+    """For a scene with no camera, which would otherwise pass over the shots of a sequence that it did not list."""
+    for run in sequencer.runs:
+        if run.current.shot is not None:
+            problem = f"Sequence {run.sequence.name!r} has a shot, but the scene did not know that it needs a camera."
+            raise SceneError(
+                f"{problem}\n  Write: Scene(..., sequences=[{run.sequence.name}]), or camera=SceneCamera()"
+            )
 
 
 def camera_for(scene: Scene) -> Camera | None:

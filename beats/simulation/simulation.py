@@ -5,6 +5,7 @@ from __future__ import annotations
 import copy
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from beats.arrays import Array
@@ -18,7 +19,7 @@ from beats.runtime.saving.restore import restore_snapshot
 from beats.runtime.saving.snapshot import Snapshot
 from beats.runtime.sequencer import Sequencer
 from beats.simulation.answering import Answers, AnswerSheet, numbered, obey
-from beats.simulation.camera import Camera, camera_for
+from beats.simulation.camera import Camera, camera_for, refuse_shots
 from beats.simulation.controls import STANDARD_CONTROLS, Controls, control_channel
 from beats.simulation.lookup import find_scene
 from beats.simulation.scene import Pilot, Scene
@@ -196,6 +197,8 @@ class Simulation:
         if self._camera is not None:
             self.sequencer.after_tick.append(self._film)
             self.sequencer.on_any(self._camera.hear)
+        else:
+            self.sequencer.on("subject", partial(refuse_shots, self.sequencer))
 
     def _record(self, ledger: Ledger, past: Mapping[str, Array] | None = None) -> None:
         precise = (*self._control_channels, *self.scene.precise)  # a replay must get the very controls that were played

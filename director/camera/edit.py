@@ -12,12 +12,11 @@ from director.camera.blend import Blend
 from director.camera.damping import eased
 from director.camera.shots.clearest import clearest, clearness
 from director.camera.shots.framing import Framing
-from director.camera.shots.shot import Shot
+from director.camera.shots.shot import UNTIMED, Shot
 from director.camera.subject import Subject
 from director.camera.view import View
 from director.camera.walls.rays import RayCast
 
-LAST_CUT = 5.0  # s over which a move that fills its beat, such as a rail, plays when no cut follows it
 CHECK_EVERY = 0.2  # s between the moments at which a cut's line of sight is tried
 
 
@@ -59,7 +58,7 @@ class Edit:
                     "  Write: tracked('truck'), or lambda world: Subject(world.truck.position)"
                 )
         self._starts = [cut.start for cut in self.cuts]
-        self._ends = [*self._starts[1:], self._starts[-1] + LAST_CUT]
+        self._ends = [*self._starts[1:], self._starts[-1] + UNTIMED]
         self._jumps = list(accumulate((cut.blend <= 0 for cut in self.cuts[1:]), initial=0))
         self._chosen: dict[tuple[float, float | None], Cut] = {}  # by start and end; None while it is the last
         self._blends: dict[int, Blend] = {}

@@ -9,9 +9,17 @@ import math
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from panda3d.core import AsyncTask, Lens, NodePath, PerspectiveLens, TransformState
+from panda3d.core import (
+    AsyncTask,
+    CS_zup_right,
+    Lens,
+    NodePath,
+    PerspectiveLens,
+    TransformState,
+    get_default_coordinate_system,
+)
 
-from beats import Sequencer
+from beats import Sequencer, StoryError
 from director.camera.rig.rig import CameraRig
 from director.camera.rig.subjects import Subjects
 from director.camera.subject import Subject
@@ -50,6 +58,10 @@ class GameCamera:
         hands_on: Callable[[], object] | None,
     ) -> None:
         self.rig, self._base, self._sequencer, self._hands_on = rig, base, sequencer, hands_on
+        self._is_z_up = get_default_coordinate_system() == CS_zup_right
+        beats = (beat for sequence in sequencer.sequences.values() for beat in sequence.beats)
+        if not self._is_z_up and (filmed := next((beat for beat in beats if beat.shot is not None), None)):
+            raise StoryError(f"Beat {filmed.name!r} has a shot, but the rig needs Z to be up, and here it is not.")
         self.set_walls(walls)
         self._subjects = Subjects()
         self._subjects.measure(sequencer.actors)
@@ -68,7 +80,8 @@ class GameCamera:
         self._sequencer.characters.ground = self.walls
 
     def subject(self, name: str) -> Subject | None:
-        return self._subjects.of(name, self._sequencer.actors.get(name), self._base.render)
+        actor = self._sequencer.actors.get(name) if self._is_z_up else None  # with no subject, nothing is filmed
+        return self._subjects.of(name, actor, self._base.render)
 
     def players_view(self) -> View:
         cam, loan = self._base.cam, self._loan

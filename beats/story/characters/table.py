@@ -158,6 +158,8 @@ class Characters:
         now = self._sequencer.game_time + fraction * self._sequencer.dt
         for name, state in self.states.items():
             if state["clips"] and (body := self.body(name)) is not None and name in self._nodes:
+                if state["run"] is None:  # if the game stops the animation that it is fading to, the idle stands in
+                    self._nodes[name].game_is_animating()
                 body.pose(layers_at(state, now), self.gaze_at(name, now) if state["gaze"] else AHEAD)
                 if state["run"] is None and _is_settled(state, self._sequencer.game_time):
                     self._give_back(name, state)

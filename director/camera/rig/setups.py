@@ -10,7 +10,7 @@ from beats.errors import authoring_error
 from director.camera.shots.clearest import Clearest, clearest, clearness
 from director.camera.shots.dialogue import CloseUp, DialogueShot, OverShoulder, SpeakersLine, TwoShot
 from director.camera.shots.moves import PlayerView
-from director.camera.shots.shot import Shot
+from director.camera.shots.shot import UNTIMED, Shot
 from director.camera.subject import Subject, group
 from director.camera.view import PointLike, View, lerp
 from director.camera.walls.rays import RayCast
@@ -47,6 +47,8 @@ class Setup(TypedDict):
     choice: int  # indexes the shots of a `Clearest`
     blend: float | None
     seconds: float  # the shot's age
+    u: float  # its beat's clock
+    length: float  # s in which that goes from 0 to 1
 
 
 def shots_of(root: Run[Any], setup: Setup) -> tuple[Shot, ...]:
@@ -78,8 +80,12 @@ def follow_story(root: Run[Any], location: Location, lens: PointLike | None) -> 
 
 
 def age(root: Run[Any], setup: Setup) -> None:
-    """Let a tick pass."""
-    setup["seconds"] += tick_length(root)
+    """Let a tick pass. If a beat ends early, as a gate or a hurried line does, its move goes on at the same pace."""
+    setup["seconds"] += (dt := tick_length(root))
+    if (owner := _timed_owner(root, setup)) is not None:
+        setup["u"], setup["length"] = owner.u, owner.duration
+    else:
+        setup["u"] = min(setup["u"] + dt / setup["length"], 1.0)
 
 
 def tick_length(root: Run[Any]) -> float:
@@ -89,8 +95,16 @@ def tick_length(root: Run[Any]) -> float:
 
 
 def fraction(root: Run[Any], setup: Setup) -> float:
-    """The clock of the beat that owns the shot, at the frame's exact time. It stays at 1 once that beat is over."""
-    return next((run.smooth_u for run in nest(root) if (run.id, run.beat) == (setup["run"], setup["beat"])), 1.0)
+    """The clock of the beat that owns the shot, at the frame's exact time."""
+    if (owner := _timed_owner(root, setup)) is not None:
+        return owner.smooth_u
+    return min(setup["u"] + root.sequencer.fraction * tick_length(root) / setup["length"], 1.0)
+
+
+def _timed_owner(root: Run[Any], setup: Setup) -> Run[Any] | None:
+    """The run whose beat asked for the shot, while that beat is playing and has a length."""
+    owners = (run for run in nest(root) if run.id == setup["run"] and run.beat == setup["beat"])
+    return next((run for run in owners if 0 < run.duration < math.inf), None)
 
 
 def leave_if_blocked(root: Run[Any], setup: Setup, location: Location) -> None:
@@ -145,6 +159,7 @@ def _set_up(
     setup = Setup(
         number=before["number"] + 1 if before else 0, run=run.id, sequence=run.sequence.name, beat=beat.name,
         subjects=names, is_distant=is_distant, side=0, choice=0, blend=beat.blend, seconds=run.elapsed,
+        u=run.u, length=run.duration if 0 < run.duration < math.inf else UNTIMED,
     )  # fmt: skip
     if before and shots == earlier and names == before["subjects"] and all(shot.span is None for shot in shots):
         return {**before, "run": run.id, "sequence": run.sequence.name, "beat": beat.name}  # the same shot goes on

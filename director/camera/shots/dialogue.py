@@ -15,9 +15,9 @@ USUAL_SIDE = 191.0  # the heading that the camera stands toward if nothing says;
 PORTRAIT_FOV = 32.0  # degrees
 HEAD_ROOM = 0.22  # half frames above the centre at which the eyes sit
 BUST = 0.55  # radii, of a sphere about the eyes that holds the head and shoulders
-SHOULDER_CLEARANCE = 0.75  # radii by which the sight line passes the listener
+SHOULDER_CLEARANCE = 0.52  # radii by which the sight line passes the listener's head
 SHOULDER_ANGLES = (6.0, 40.0)  # degrees off the line
-SHOULDER_DISTANCE = 3.0  # radii behind the listener
+SHOULDER_DISTANCE = 2.0  # radii behind the listener, and more behind a large head
 STEEPEST_SLOPE = 0.2  # that the lens follows, behind a listener who is higher or lower than the speaker
 HEADS_APART = 1.3  # half frames between the two heads in an over-the-shoulder shot
 
@@ -66,9 +66,10 @@ class OverShoulder(DialogueShot):
     def eye(self, subject: Subject, seconds: float) -> PointLike:
         line = SpeakersLine.of(subject)
         speaker, listener = line.speaker, line.listener
-        angle = math.degrees(math.atan2(SHOULDER_CLEARANCE * listener.radius, line.gap))
+        head = min(1 - listener.eye_level, BUST)  # radii; a cartoon's head is far larger than a person's
+        angle = math.degrees(math.atan2((SHOULDER_CLEARANCE + head) * listener.radius, line.gap))
         angle = min(max(angle, SHOULDER_ANGLES[0]), SHOULDER_ANGLES[1])
-        behind = SHOULDER_DISTANCE * listener.radius
+        behind = (SHOULDER_DISTANCE + 4 * head) * listener.radius
         x, y, _ = line.place(speaker.position, angle, line.gap + behind)
         slope = (listener.eyes[2] - speaker.eyes[2]) / max(line.gap, listener.radius)  # of their line of sight
         return (

@@ -12,6 +12,7 @@ from director.camera.subject import Subject
 from director.camera.view import DEFAULT_FOV, Floor, Point, PointLike, View, half_frame, is_finite, look_at
 
 LONGEST_LENS, WIDEST_LENS = 2.0, 100.0  # degrees between which framing zooms
+UNTIMED = 5.0  # s over which a move that fills its beat, such as a rail, plays where no length is known
 SAFE_FRAME = 0.8  # half frames from the centre, beyond which look-ahead and damping never leave the subject
 
 
@@ -75,7 +76,7 @@ class Shot:
         return subject
 
     def tether(self, subject: Subject) -> Subject:
-        """What no wall may come between the lens and."""
+        """The part of the subject that the lens must be able to see past the walls."""
         return self.framed(subject)
 
     def composition(self, subject: Subject) -> tuple[float, tuple[float, float]]:

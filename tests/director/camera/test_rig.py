@@ -6,7 +6,21 @@ from dataclasses import dataclass
 import numpy as np
 import pytest
 
-from beats import RATE, Beat, Scene, Sequence, Simulation, StoryError, nested, record
+from beats import (
+    RATE,
+    Beat,
+    Character,
+    Scene,
+    SceneError,
+    Sequence,
+    Simulation,
+    StoryError,
+    forever,
+    nested,
+    record,
+    say,
+    until,
+)
 from director.camera import (
     Clearest,
     CloseUp,
@@ -48,9 +62,7 @@ def scene_of(*beats, step=lambda world, controls, sequencer: None, wall=math.inf
 
 
 def line(name, speaker, listener):
-    beat = Beat(name, 1, subject=[speaker, listener])
-    beat.is_line = True
-    return beat
+    return say(speaker, "Hello.", to=listener, name=name)
 
 
 def eye(take, seconds):
@@ -97,7 +109,7 @@ def test_a_blend_has_no_jump_and_a_cut_is_counted():
 def test_lines_get_shot_and_reverse_shot_from_the_players_side_or_the_clear_one(wall, side):
     lines = line("a", "hero", "guide"), line("b", "guide", "hero"), line("c", "guide", "hero")
     take = record(scene_of(*lines, line("d", "hero", "guide"), wall=wall))
-    eyes = np.array([eye(take, seconds + 0.95) for seconds in range(4)])
+    eyes = np.array([take["camera.position"][span.end - 1] for span in take.runs[0].beats])
     assert (eyes[:, 0] * side > 0.5).all() and np.sign(eyes[:, 1]).tolist() == [1, -1, -1, 1]
     assert [kind for kind, _ in shots(take)] == ["OverShoulder"] * 3 + [None]
 
@@ -179,3 +191,25 @@ def test_a_shot_of_nothing_is_refused_by_name(make, cause):
 
 def test_a_shot_knows_where_it_was_written():
     assert RAIL.source.file == __file__ and Clearest(RAIL).source.file == __file__
+
+
+@pytest.mark.parametrize("bound", [4, forever])
+def test_a_rail_goes_on_without_a_jump_when_its_gate_opens_early(bound):
+    gate = until(lambda run: run.elapsed > 1, at_most=bound)
+    take = record(scene_of(Beat("wait", gate, subject="hero", shot=RAIL, blend=0), Beat("hold", 5)))
+    assert np.linalg.norm(np.diff(take["camera.position"][6:360], axis=0), axis=1).max() < 0.15
+    assert eye(take, 5.5) == pytest.approx((7, 2, 2))
+
+
+def test_characters_are_framed_by_their_height(on_screen):
+    talk = Sequence("talk", say("hero", "Hello there.", to="guide", blend=0), start_if=lambda run: True)
+    people = {"hero": Character((0, 0, 5), height=1.2), "guide": Character((0, 2, 5))}
+    take = record(Scene("talk", lambda seed: people, lambda *_: None, [talk], actors=lambda world: world), seconds=1)
+    view = View(*(take[f"camera.{part}"][30].tolist() for part in ("position", "hpr", "fov")))
+    assert on_screen(view, (0, 0, 6.05))[1] == pytest.approx(0.22, abs=0.02)
+
+
+def test_a_shot_that_a_scene_would_never_film_is_refused():
+    unlisted = Sequence("unlisted", Beat("look", 1, subject="hero", shot=RAIL))
+    with pytest.raises(SceneError, match=r"sequences=\[unlisted"):
+        record(Scene("set", int, lambda world, controls, sequencer: sequencer.runs or sequencer.start(unlisted)))

@@ -195,3 +195,13 @@ def test_an_actor_that_is_removed_is_passed_over(game):
     acting.hero.cleanup()
     acting.hero.remove_node()
     assert acting.play(5, smooth=True).run.outcome == "completed"
+
+
+def test_a_game_that_stops_its_animation_as_the_run_ends_is_left_idling_and_not_in_the_bind_pose(game):
+    acting = game(Beat("a", 1, act=play("hero", RISE)))
+    acting.hero.loop("Walk")
+    acting.start().play(1.05)
+    acting.hero.stop()
+    acting.play(1)
+    assert acting.hero.get_anim_control("Walk").get_part().get_control_effect(acting.hero.get_anim_control("Walk")) == 0
+    assert any(binding.weight == 1 for binding in acting.sequencer.characters.body("hero").puppet.skeleton._playing)
