@@ -10,8 +10,8 @@ from panda3d.core import AsyncTask, ClockObject, NodePath
 
 from beats import RollingRecording, Sequence, Sequencer, Take, start_recording, stop_recording
 from beats.errors import authoring_error
+from director.camera.rig.location import actors_of
 from director.camera.rig.rig import CameraRig
-from director.camera.rig.setups import actors_of
 from director.camera.walls.rays import refresh
 from director.host.conversation import ConversationButtons
 from director.host.game_camera import GameCamera

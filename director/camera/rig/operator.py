@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, field
 
 from director.camera.damping import RESIDUE, trailing
-from director.camera.rig.setups import Location, subject_of
+from director.camera.rig.location import Location, subject_of
 from director.camera.shots.framing import Framing
 from director.camera.shots.shot import Shot
 from director.camera.subject import Subject

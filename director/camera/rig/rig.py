@@ -8,8 +8,9 @@ from beats import RATE, Cue, Run, Sequencer
 from beats.story.cues import SHOT_CUE
 from director.camera.director import CameraDirector
 from director.camera.rig import setups
+from director.camera.rig.location import Location
 from director.camera.rig.operator import Operator
-from director.camera.rig.setups import Location, Setup
+from director.camera.rig.setups import Setup
 from director.camera.shake import FAINTEST
 from director.camera.shots.moves import PlayerView
 from director.camera.subject import Subject
@@ -38,6 +39,7 @@ class CameraRig:
     tether: Subject | None = None  # what the lens is being kept in sight of
     _key: Hashable = None  # of the shot that is on; None is the player's view
     _operators: dict[Hashable, Operator] = field(default_factory=dict)
+    _seen: dict[int, int] = field(default_factory=dict)  # the index of each run's beat at the last tick
     _ticks: int = 0
     _shown: float = 0.0  # the ticks at which the last frame was drawn
 
@@ -132,8 +134,11 @@ class CameraRig:
 
     def _choose(self, sequencer: Sequencer[Any], location: Location, is_restored: bool = False) -> None:
         lens, wanted, blend = self.view and self.view.position, None, None
-        for root in sequencer.runs:
-            if root.parent is None and (setup := setups.follow_story(root, location, lens)) is not None:
+        runs = sequencer.runs
+        seen, self._seen = self._seen, {run.id: run.sequence.index(run.beat) for run in runs}
+        seen = self._seen if is_restored else seen
+        for root in runs:
+            if root.parent is None and (setup := setups.follow_story(root, location, lens, seen)) is not None:
                 wanted = root, setup
         if wanted is not None and (wanted[0].id, wanted[1]["number"]) == self._key:
             return

@@ -1,18 +1,20 @@
 """Decides which shot a run wants. The decision is plain data in the run's memo, so it goes into a save file."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from statistics import fmean
-from typing import Any, Protocol, TypedDict
+from typing import Any, TypedDict
 
 from beats import TICK, Beat, Run
 from beats.errors import authoring_error
+from beats.story.dialogue.choices import GoTo
+from director.camera.rig.location import Location, obstacles, subject_of
 from director.camera.shots.clearest import Clearest, clearest, clearness
 from director.camera.shots.dialogue import CloseUp, DialogueShot, OverShoulder, SpeakersLine, TwoShot
 from director.camera.shots.moves import PlayerView
 from director.camera.shots.shot import UNTIMED, Shot
 from director.camera.subject import Subject, group
-from director.camera.view import PointLike, View, lerp
+from director.camera.view import PointLike
 from director.camera.walls.rays import RayCast
 
 MEMO_KEY = "camera.setup"
@@ -22,18 +24,6 @@ DISTANT = 14.0  # radii between two speakers, beyond which no shot holds both we
 LOOK_AHEAD = 5.0  # s of a shot that are tried before it is chosen, at most
 SHORTEST_SHOT = 1.0  # s before a blocked shot may be left for a clearer one
 GOOD_ENOUGH = 0.8  # the clearness for which the camera stays on the side of the line that it is on
-BODY = 0.5  # radii about a bystander's centre that block a view
-
-
-class Location(Protocol):
-    """What the rig asks of a scene or a host game."""
-
-    @property
-    def walls(self) -> RayCast | None: ...
-
-    def subject(self, name: str) -> Subject | None: ...
-
-    def players_view(self) -> View: ...
 
 
 class Setup(TypedDict):
@@ -60,23 +50,30 @@ def shots_of(root: Run[Any], setup: Setup) -> tuple[Shot, ...]:
     return _options(beat, setup["is_distant"])
 
 
-def subject_of(location: Location, names: list[str], side: int = 0) -> Subject | None:
-    found = [subject for name in names if (subject := location.subject(name)) is not None]
-    return group(*found)._replace(side=side) if found else None
+def follow_story(root: Run[Any], location: Location, lens: PointLike | None, seen: Mapping[int, int]) -> Setup | None:
+    """Bring the run's setup up to date. A beat with no shot holds the one before.
 
-
-def follow_story(root: Run[Any], location: Location, lens: PointLike | None) -> Setup | None:
-    """Bring the run's setup up to date. A beat with no shot holds the one before. `lens` is where the camera is."""
+    `lens` is where the camera is. `seen` gives the index of the beat that each run was in at the last tick.
+    """
     setup: Setup | None = root.memo.get(MEMO_KEY)
     for run in reversed(list(nest(root))):
-        if not run.current.wants_camera:
+        beat = run.current if run.current.wants_camera else _passed_over(run, seen.get(run.id, -1))
+        if beat is None:
             continue
-        if setup is not None and (setup["run"], setup["beat"]) == (run.id, run.beat):
+        if setup is not None and (setup["run"], setup["beat"]) == (run.id, beat.name):
             break
-        if (following := _set_up(root, run, setup, location, lens)) is not None:
+        if (following := _set_up(root, run, beat, setup, location, lens)) is not None:
             setup = root.memo[MEMO_KEY] = following
             break
     return setup
+
+
+def _passed_over(run: Run[Any], seen: int) -> Beat[Any] | None:
+    """The last beat with a shot that was skipped or took no time, whose shot straight play would now be holding."""
+    passed = run.sequence.beats[seen + 1 : run.sequence.index(run.beat)]
+    if not passed or any(isinstance(beat, GoTo) for beat in passed):
+        return None
+    return next((beat for beat in reversed(passed) if beat.wants_camera and not callable(beat.subject)), None)
 
 
 def age(root: Run[Any], setup: Setup) -> None:
@@ -112,19 +109,12 @@ def leave_if_blocked(root: Run[Any], setup: Setup, location: Location) -> None:
     shots, subject = shots_of(root, setup), subject_of(location, setup["subjects"], setup["side"])
     if len(shots) < 2 or subject is None or setup["seconds"] < SHORTEST_SHOT:
         return
-    cast, u = _obstacles(root, setup["subjects"], location), fraction(root, setup)
+    cast, u = obstacles(root, setup["subjects"], location), fraction(root, setup)
     for index in (setup["choice"] % len(shots), *range(len(shots))):
         if clearness(shots[index], subject, cast, setup["seconds"], u) == 1:
             if index != setup["choice"]:
                 setup.update({"number": setup["number"] + 1, "choice": index, "blend": 0.0, "seconds": 0.0})
             return
-
-
-def actors_of(run: Run[Any]) -> list[str]:
-    """The names of the actors that a run's cast and story mention."""
-    cast = run.cast
-    named = (cast.get(name, name) for sequence in run.sequence.walk() for name in sequence.actor_names)
-    return list(dict.fromkeys([*cast.values(), *named]))
 
 
 def nest(run: Run[Any] | None) -> Iterator[Run[Any]]:
@@ -135,10 +125,11 @@ def nest(run: Run[Any] | None) -> Iterator[Run[Any]]:
 
 
 def _set_up(
-    root: Run[Any], run: Run[Any], before: Setup | None, location: Location, lens: PointLike | None
+    root: Run[Any], run: Run[Any], beat: Beat[Any], before: Setup | None, location: Location, lens: PointLike | None
 ) -> Setup | None:
-    beat, earlier = run.current, shots_of(root, before) if before else ()
-    names = list(run.subjects) or (before["subjects"] if before else [])
+    earlier, is_over = shots_of(root, before) if before else (), beat is not run.current
+    names = [run.cast.get(role, role) for role in beat.subject_names] if is_over else list(run.subjects)
+    names = names or (before["subjects"] if before else [])
     subject = subject_of(location, names)
     people = subject.each() if subject else ()
     if beat.shot is None:
@@ -159,13 +150,13 @@ def _set_up(
     setup = Setup(
         number=before["number"] + 1 if before else 0, run=run.id, sequence=run.sequence.name, beat=beat.name,
         subjects=names, is_distant=is_distant, side=0, choice=0, blend=beat.blend, seconds=run.elapsed,
-        u=run.u, length=run.duration if 0 < run.duration < math.inf else UNTIMED,
+        u=1.0 if is_over else run.u, length=run.duration if 0 < run.duration < math.inf else UNTIMED,
     )  # fmt: skip
     if before and shots == earlier and names == before["subjects"] and all(shot.span is None for shot in shots):
         return {**before, "run": run.id, "sequence": run.sequence.name, "beat": beat.name}  # the same shot goes on
     if subject is None:
         return setup
-    cast, length = _obstacles(root, names, location), min(run.duration, LOOK_AHEAD)
+    cast, length = obstacles(root, names, location), min(run.duration, LOOK_AHEAD)
     if len(people) > 1:
         setup["side"] = _side_kept(before, earlier, names) or _best_side(
             subject, shots, cast, lens or location.players_view().position
@@ -203,27 +194,3 @@ def _best_side(subject: Subject, shots: tuple[Shot, ...], cast: RayCast, lens: P
         return min(fmean(clearness(shots[0], each, cast) for each in both_ways) / GOOD_ENOUGH, 1.0)
 
     return clearest((here, -here), score)
-
-
-def _obstacles(root: Run[Any], filmed: list[str], location: Location) -> RayCast:
-    """The walls, and the story's other actors, who spoil a shot though the lens is not kept clear of them."""
-    others = [
-        subject for name in actors_of(root) if name not in filmed and (subject := location.subject(name)) is not None
-    ]
-    walls = location.walls
-
-    def cast(start: PointLike, end: PointLike) -> float | None:
-        hits = [walls(start, end) if walls else None, *(_passes_through(each, start, end) for each in others)]
-        return min((hit for hit in hits if hit is not None), default=None)
-
-    return cast
-
-
-def _passes_through(bystander: Subject, start: PointLike, end: PointLike) -> float | None:
-    way = [to - here for to, here in zip(end, start, strict=True)]
-    length = sum(part * part for part in way) or 1.0
-    for centre in (bystander.position, bystander.eyes):
-        along = sum(part * (at - here) for part, at, here in zip(way, centre, start, strict=True)) / length
-        if along > 0 and math.dist(lerp(start, end, min(along, 1.0)), centre) < BODY * bystander.radius:
-            return min(along, 1.0)
-    return None

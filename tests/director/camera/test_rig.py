@@ -15,6 +15,7 @@ from beats import (
     Sequence,
     Simulation,
     StoryError,
+    choose,
     forever,
     nested,
     record,
@@ -213,3 +214,13 @@ def test_a_shot_that_a_scene_would_never_film_is_refused():
     unlisted = Sequence("unlisted", Beat("look", 1, subject="hero", shot=RAIL))
     with pytest.raises(SceneError, match=r"sequences=\[unlisted"):
         record(Scene("set", int, lambda world, controls, sequencer: sequencer.runs or sequencer.start(unlisted)))
+
+
+def test_a_skip_that_stops_at_a_choice_shows_what_straight_play_would():
+    def lens_at_the_choice(step):
+        beats = Beat("walk", 3, subject="hero", shot=RAIL), line("a", "hero", "guide"), line("b", "guide", "hero")
+        take = record(scene_of(*beats, choose("reply", {"Yes.": None}), step=step))
+        return take["camera.position"][take.runs[0].beat("reply").start + 2]
+
+    skipped = lens_at_the_choice(lambda world, controls, sequencer: sequencer.tick == 90 and sequencer.skip())
+    assert skipped == pytest.approx(lens_at_the_choice(lambda *_: None))
