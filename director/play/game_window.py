@@ -17,7 +17,7 @@ from director.play.input_state import InputState
 from director.play.instant_replay import Highlight, Playback, highlights
 from director.play.notices import Notices
 from director.play.preferences import Preferences
-from director.stage import Card, Panel, Stage
+from director.stage import Card, Panel, Prompt, Stage
 from director.stage.audio_out import AudioOut
 from director.stage.render.viewpoint import channel_prefix, view_of
 
@@ -95,6 +95,7 @@ class GameWindow:
         audio.volume, audio.muted = self.preferences.volume, self.preferences.is_muted
         audio.update(moment.take, moment.exact_tick, speed=float(is_moving), listener=channel_prefix(camera))
         stage.shows_inset, stage.on_gamepad = self.preferences.inset, self.gamepad.is_connected
+        stage.shows_marker = self._playback is None  # A replay's camera has found the action already.
         stage.shows_hud = self.mode not in (Mode.BRIEFING, Mode.DEBRIEF)
         stage.show(moment, camera, look, panels=self._panels())
         still, self._still = self._still, None if is_moving else (stage.quality, *self._window.get_size())
@@ -134,7 +135,7 @@ class GameWindow:
             self._enter(Mode.FLYING)
         self.notices.advance(seconds, is_flying=self.mode is Mode.FLYING)
 
-    def _panels(self) -> Sequence[Panel | Card]:
+    def _panels(self) -> Sequence[Panel | Card | Prompt]:
         notices, take = self.notices, self.game.simulation.take
         notices.on_gamepad = self.gamepad.is_connected
         if self.mode is Mode.BRIEFING and self._scene.briefing:

@@ -6,7 +6,7 @@ from beats import Briefing, Cue
 from director.play.bindings import Bindings, Row
 from director.play.game import LONGEST_FRAME
 from director.play.preferences import Preferences, on_or_off
-from director.stage import Card, Panel
+from director.stage import Card, Panel, Prompt
 
 LEGEND_SECONDS, TOAST_SECONDS, FADE = 9.0, 1.8, 0.5
 MOST_NUMBERED = 9  # replays that have a digit of their own
@@ -29,11 +29,13 @@ class Notices:
     def toggle_legend(self) -> None:
         self._legend_left = 0.0 if self._legend_left > 0 else math.inf
 
-    def panels(self, on_autopilot: bool, *, offers_replay: bool = False) -> list[Panel]:
+    def panels(self, on_autopilot: bool, *, offers_replay: bool = False) -> list[Panel | Prompt]:
         """Return what lies over the game while it is being played."""
-        panels = [self._legend(min(self._legend_left / FADE, 1.0))] if self._legend_left > 0 else []
+        panels: list[Panel | Prompt] = (
+            [self._legend(min(self._legend_left / FADE, 1.0))] if self._legend_left > 0 else []
+        )
         if offers_replay:
-            panels.append(Panel(f"Press {self._button('replay')} to see that again", place="bottom"))
+            panels.append(Prompt(f"Press {self._button('replay')} to watch the replay"))
         if on_autopilot and self._toast_left <= 0:
             panels.append(Panel(f"Autopilot: {self._button('autopilot')} takes the stick", place="top"))
         return [*panels, *self._toasts()]

@@ -3,6 +3,7 @@ from .errors import StageError as StageError
 from .hud.canvas import Canvas as Canvas
 from .hud.card import Card as Card
 from .hud.panel import Panel as Panel
+from .hud.prompt import Prompt as Prompt
 from .hud.screen import show_progress as show_progress
 from .mesh import Mesh as Mesh
 from .models.loading import load_model as load_model

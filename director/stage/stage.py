@@ -18,7 +18,7 @@ from director.stage.hud.comms import Comms
 from director.stage.hud.cues import draw_marker, draw_message
 from director.stage.hud.dressing import Dressing
 from director.stage.hud.panel import Panel
-from director.stage.hud.prompt import draw_prompt
+from director.stage.hud.prompt import Prompt, draw_prompt
 from director.stage.hud.screen import Rectangle, Screen, place_region
 from director.stage.inset import InsetView
 from director.stage.picture import Picture
@@ -44,7 +44,7 @@ class Stage:
         self.base, self.scene, self.library = base, scene, library
         self.viewport: Rectangle | None = None  # None is the whole window, whatever its size
         self.shows_hud = True
-        self.shows_inset = True
+        self.shows_inset = self.shows_marker = True
         self.on_gamepad = False  # whether prompts name a gamepad's buttons or keys
         self._window = base.win
         renderer = self._window.get_gsg().driver_renderer.casefold()
@@ -89,7 +89,7 @@ class Stage:
         look: tuple[float, float] = (0.0, 0.0),
         *,
         lines: Iterable[tuple[ArrayLike, Colour]] = (),
-        panels: Iterable[Panel | Card] = (),
+        panels: Iterable[Panel | Card | Prompt] = (),
     ) -> None:
         """Set up the next frame. `look` swings the camera left and up; `lines` are drawn through everything."""
         require_compiled(self._window.get_gsg())  # in a window, the last frame was drawn without us
@@ -156,7 +156,8 @@ class Stage:
         self._window.remove_display_region(self._screen.region)
 
     def _show_hud(self, moment: Moment, width: int, height: int) -> None:
-        draw_marker(self._hud, moment)
+        if self.shows_marker:
+            draw_marker(self._hud, moment)
         draw_message(self._hud, moment)
         self._hud.flush()
         self._hud.root.show() if self.shows_hud else self._hud.root.hide()
