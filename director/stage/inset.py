@@ -19,7 +19,8 @@ FEED_TICKS = 4  # ticks between the feed's frames; drawing it for every frame wo
 OPENING_TICKS = 8  # that it takes to open or close
 AFTER_FILM = 0.15  # s that the comms square needs to close
 WIDEST = 0.42  # of the picture's width, on an upright screen
-SHADOW_SIZE, LEAST_SCALE = 512, 0.6
+FEED_QUALITY = replace(LOW, shadow_size=512, extent=INSET_HEIGHT)
+LEAST_SCALE = 0.6  # of its resolution, however slow the machine
 MARGIN, BORDER, FOOT, LABEL_SIZE = 25.0, 2.0, 22.0, 13.0  # points
 EDGE = "#8cd9ff"
 
@@ -72,7 +73,7 @@ class InsetView:
 
     def prepare(self, moment: Moment, viewport: Rectangle, quality: Quality, library: Library | None) -> Picture:
         """Set up the feed's frame for `moment`, unless it is the one that the buffers hold."""
-        plain = replace(LOW, scale=max(quality.scale, LEAST_SCALE), shadow_size=SHADOW_SIZE, samples=quality.samples)
+        plain = replace(FEED_QUALITY, scale=max(quality.scale, LEAST_SCALE), samples=quality.samples)
         if self.picture is None:
             self.picture = Picture(self._window, self._scene, self._unseen_hud, plain)
             self.picture.region.active = False

@@ -47,12 +47,12 @@ def inset_cost(ticks_a_frame):
         if not simulation.run_for(second)["inset.shown"][-10:].all():
             continue
         for stage.shows_inset in (second % 2 == 0, second % 2 == 1):
-            for _ in range(8):
+            for frame in range(9):  # The first is not counted, since switching the inset on makes it draw out of turn.
                 simulation.run_for((simulation.tick + 1 + ticks_a_frame) / beats.RATE)
                 began = time.process_time()
                 stage.show(simulation.take.at(simulation.tick))
                 stage.grab()
-                spent[stage.shows_inset] += time.process_time() - began
+                spent[stage.shows_inset] += (time.process_time() - began) * (frame > 0)
     return spent[True] / spent[False]
 
 

@@ -14,6 +14,7 @@ class Quality:
     scale: float  # of the 3D picture against the viewport; the HUD is always full size
     shadow_size: int  # texels a side
     samples: int = 0  # for each pixel; with none, edges are smoothed afterwards
+    extent: float = 1.0  # the picture's height as a fraction of the viewport's; a look can use plainer models under 1
 
 
 LOW = Quality("low", 0, 1.0, 1024)

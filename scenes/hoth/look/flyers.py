@@ -74,7 +74,10 @@ class Flyers:
             x, y, z = FAN
             jets = [[placed((x, y - back * (0.6 + thrust), z), side) for back in (0, 1, 2.6)] for side in (-1, 1)]
             self._scenery.ribbons.line(jets, JET, (0.4, 0.3, 0.1), opacity=(0.6, 0.22, 0), style="mist")
-        seat, is_fine = CRAFT.index(name), distance * self._scenery.view.spread < FINE_WITHIN
+        seat, is_fine = (
+            CRAFT.index(name),
+            distance * self._scenery.view.spread < FINE_WITHIN * self._scenery.quality.extent,
+        )
         self._petrels.place(
             places, turns, scale=self._scales[seat], tint=self._tints[seat], glow=thrust * 1.6, char=char, level=is_fine
         )

@@ -60,7 +60,7 @@ class Walkers:
     def _detail(self, hull: Array, distance: float) -> Detail:
         scenery, height = self._scenery, self._setting.walker.height
         size = height / (2 * scenery.view.spread * max(distance, 1.0)) * scenery.sees(hull, height)
-        return Detail(sum(size > least for least in DETAIL_FROM[scenery.quality.detail]))
+        return Detail(sum(size * scenery.quality.extent > least for least in DETAIL_FROM[scenery.quality.detail]))
 
     def _breathe(self, moment: Moment, slot: int, stacks: Array, fall: float) -> None:
         for index, mouth in enumerate(stacks[: 1 + self._scenery.quality.detail].tolist()):
