@@ -57,7 +57,7 @@ class Picture:
             self.scenery.close()
             self._take = self._built_for = None
             self.scenery = Scenery(self.world, self.soft, self.casters, self._hud, self._quality)
-            self.scenery.supplied, self.scenery.needed_parts = self._supplied, self._scene.models
+            self.scenery.supply(self._supplied, self._scene.models)
             self._look = make(self.scenery, take)
             self._built_for, self._daylight = built_for, None
         self._take = take

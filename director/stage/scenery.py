@@ -54,7 +54,6 @@ class Scenery:
         self.aspect = 1.0
         self.flashes: list[Flash] = []
         self.supplied: Mapping[str, SuppliedModel] = {}  # the manifest's models, by name
-        self.needed_parts: Mapping[str, Collection[str]] = {}  # the scene's `models`
         self._loaded: dict[str, NodePath] = {}
         self.performers: dict[str, Model] = {}  # the model that plays each character in this frame
         self._world = world.attach_new_node("scenery")
@@ -83,10 +82,12 @@ class Scenery:
 
     def supplied_model(self, name: str) -> Model:
         """One copy of the manifest's model for `name`, which must be in `supplied`. The copies share one load."""
-        supplied = self.supplied[name]
-        if name not in self._loaded:
-            self._loaded[name] = load_supplied(name, supplied, self.needed_parts.get(name, ()))
-        return self._keep(Model(self, supplied.path, {}, self._loaded[name]))
+        return self._keep(Model(self, self.supplied[name].path, {}, self._loaded[name]))
+
+    def supply(self, models: Mapping[str, SuppliedModel], parts: Mapping[str, Collection[str]]) -> None:
+        """Load and check the manifest's models, before the look is built."""
+        self._loaded = {name: load_supplied(name, model, parts.get(name, ())) for name, model in models.items()}
+        self.supplied = models
 
     def lay(self, ground: Ground) -> None:
         floor = self.add(disc(4, 120, self.daylight.sight, 32), "ground.glsl", layer="ground")

@@ -51,6 +51,7 @@ void main() {
 #else
 uniform sampler2D p3d_Texture0, p3d_Texture1, p3d_Texture2, p3d_Texture3;
 uniform vec3 emission;
+uniform vec4 p3d_ColorScale;
 uniform vec4 finish;  // metal, roughness, the strength of the normal map, and whether there is a metal map
 
 // The tangents come from how the position and the texture change across the screen, so a mesh needs none.
@@ -81,7 +82,7 @@ void main() {
     vec2 surface = finish.xy;
     if (finish.w > 0.0) surface *= texture(p3d_Texture3, metal_uv).bg;
     vec3 glow = vec3(0.0);
-    if (emission != vec3(0.0)) glow = sqrt(emission) * texture(p3d_Texture2, emission_uv).rgb;
+    if (emission != vec3(0.0)) glow = sqrt(emission) * p3d_ColorScale.rgb * texture(p3d_Texture2, emission_uv).rgb;
     float opacity = colour.a * texel.a;
     if (opacity < opacities.x || opacity >= opacities.y) discard;
 

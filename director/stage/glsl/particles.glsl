@@ -83,10 +83,11 @@ void main() {
 
     // The heat of a fire is laid over the burst as a whole, or each puff would glow by itself like popcorn.
     float spread = (birth.x + throwing.x * (1.0 - exp(-throwing.w * origin.w)) / throwing.w) * scale + drawn;
+    spread += length(push.xyz) * (1.0 - slowed) / throwing.w * 0.6;
     vec3 offset = (point - origin.xyz - drift.xyz * age - push.xyz * 0.7 * (1.0 - slowed) / throwing.w) / spread;
     within.xy = kind == FLAME ? p3d_Vertex.yx * vec2(1.0, stretch * 0.7) * 0.3 : vec2(dot(offset, EYE_RIGHT), dot(offset, EYE_UP));
     within.z = (point.z - burst.y) / (drawn * 0.45) + (kind == SMOKE || kind == FIRE ? 0.0 : 1.0);
-    extra.xy = vec2(0.5 + 0.14 * dot(EYE - centre, TO_SUN) / range, (kind == FLARE ? 4.0 : 1.6) / drawn);
+    extra.xy = vec2(0.5 + 0.14 * dot(EYE - centre, TO_SUN) / range, (kind == FLARE ? 4.0 : 2.6) / drawn);
     extra.zw = kind == FLAME ? b.xy - vec2(0.0, age * 0.4) : burst.z * 0.37 + b.xy * 0.025 - vec2(0.0, origin.w * 0.07);
 
     // Drawn a little nearer than it is, so that what it springs from does not cut it in half.

@@ -29,8 +29,9 @@ void main() {
     vec4 here = is_end ? b : a;
     vec2 run = (b.xy / b.w - a.xy / a.w) * PICTURE * 0.5 + 0.0001;
     vec2 along = normalize(run), across = vec2(-along.y, along.x);
-    float half_width = 0.5 * max((is_end ? end.w : start.w) / (here.w * PIXEL_ANGLE), options.x);
-    vec2 reach = p3d_Vertex.xy * (half_width + 0.75);
+    float least = options.x * clamp(PICTURE.y / 360.0, 0.55, 1.0);  // or lines would merge in a thumbnail
+    float half_width = 0.5 * max((is_end ? end.w : start.w) / (here.w * PIXEL_ANGLE), least);
+    vec2 reach = p3d_Vertex.xy * (half_width + (DETAIL > 1 && options.y == ROPE ? 3.0 : 0.75));
     place = vec3(reach.x + (is_end ? length(run) : 0.0), reach.y, half_width);
     metres = is_end ? distance(start.xyz, end.xyz) : 0.0;
     shape = vec3(length(run), options.y, dot(TO_SUN + vec3(0.0, 0.0, 0.6), EYE_RIGHT * across.x + EYE_UP * across.y));

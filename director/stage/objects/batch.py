@@ -17,6 +17,8 @@ from director.stage.render.textures import Table, clouds
 if TYPE_CHECKING:
     from director.stage.scenery import Scenery
 
+AFTER_MARKS = 3140  # in the order that scenery.py draws, and before what is see-through
+
 
 @dataclass(frozen=True)
 class Material:
@@ -28,6 +30,7 @@ class Material:
     frost: float = 0.0  # 0 to 1: how much white has settled on top
     haze: float = 1.0  # under 1 for a landmark that shows from beyond sight
     casts_shadow: bool = True
+    covers_marks: bool = False  # for what rises from the ground so gently that marks on the ground would show on it
 
 
 class Batch:
@@ -41,6 +44,8 @@ class Batch:
         self._placed: list[list[Array]] = [[] for _ in meshes]
         self._counts: list[int] = []
         self._nodes = [scenery.add(mesh, "solid.glsl", TEXTURED=material.texture is not None) for mesh in meshes]
+        for node in self._nodes if material.covers_marks else ():
+            node.set_bin("fixed", AFTER_MARKS)
         if material.casts_shadow:
             self._nodes.append(scenery.add_caster(shadow_mesh or meshes[0], "solid.glsl"))
         self._firsts = [PTA_int.empty_array(1) for _ in range(len(meshes) + 1)]  # each node's first copy in the table

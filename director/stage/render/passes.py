@@ -37,7 +37,8 @@ LEAST_APERTURE = 0.2  # below which no blur would show
 _ADD: Final = ColorBlendAttrib.M_add
 _REST: Final = ColorBlendAttrib.O_one_minus_incoming_alpha
 PREMULTIPLIED = ColorBlendAttrib.make(_ADD, ColorBlendAttrib.O_one, _REST)
-KEPT_SHARP = ColorBlendAttrib.make(_ADD, ColorBlendAttrib.O_one, _REST, _ADD, ColorBlendAttrib.O_zero, _REST)
+# As that, but it leaves its own alpha in the picture. The clear margin of a line tells defocus.glsl to keep off.
+KEPT_SHARP = ColorBlendAttrib.make(_ADD, ColorBlendAttrib.O_one, _REST, ColorBlendAttrib.M_min, _REST, _REST)
 
 
 def unculled(node: NodePath) -> NodePath:

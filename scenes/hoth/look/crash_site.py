@@ -25,7 +25,7 @@ CHUNKS = 36  # from each blow
 CHUNKS_SEEN = 320.0  # m
 LANDED = 3.5  # s by which every chunk has
 RIM_RISES = 0.3  # s
-SOOTINESS = 0.84  # of a rim, once the wreck has burned
+SOOTINESS = 0.95  # of a rim, once the wreck has burned
 CHIN_CRATER, HULL_CRATER = 5.2, 7.6  # m of half width at the rim
 RIM_LENGTH, RIM_SIDES = 1.45, 48  # the first is against its width
 # A section of the rim from outside in: the distance from the centre and the height, in half widths, and the brightness.
@@ -36,7 +36,7 @@ class CrashSites:
     def __init__(self, scenery: Scenery, setting: Setting, marks: Marks) -> None:
         self._scenery, self._terrain, self._marks = scenery, setting.terrain, marks
         self._hips = gait_of(setting.walker).hips.tolist()
-        self._rims = scenery.batch(_rim(), Material(churned(), 2.2, casts_shadow=False))
+        self._rims = scenery.batch(_rim(), Material(churned(), 2.2, casts_shadow=False, covers_marks=True))
         self._chunks = scenery.batch(_chunk(), Material(casts_shadow=False))
 
     def show(self, moment: Moment, name: str, char: float) -> None:

@@ -13,7 +13,7 @@ from director.stage.shapes import lathe, loft, slab
 from scenes.hoth.battle.defenders import GUN_HEIGHT, GUNS, gun_places
 from scenes.hoth.look import puffs
 from scenes.hoth.look.fittings import block, forward, rod, upright
-from scenes.hoth.look.palette import AIRFRAME, CREAM, CRIMSON, FLIGHT_SUIT, HAZARD, IRON, SNOW, STEEL
+from scenes.hoth.look.palette import AIRFRAME, CREAM, CRIMSON, FLIGHT_SUIT, IRON, SNOW, STEEL
 from scenes.hoth.look.surfaces import plating
 from scenes.hoth.setting import Setting
 
@@ -21,8 +21,8 @@ WALL_REACH, WALL_SECTION, WALL_SEEN = 420.0, 40.0, 420.0  # m to each side; m; m
 BARREL = 7.0  # m
 AIM_HELD, RECOIL, RECOVERS = 20.0, 1.3, 0.7  # s that a gun stays on its last target; m; s
 RESTING_AIM = (180.0, 2.0)  # heading and pitch
-OUTPOST_XS = (-262.0, -130.0, 0.0, 130.0, 262.0)  # between the walkers' files
-OUTPOST_GAP, OUTPOSTS_SEEN = 170.0, 230.0  # m
+OUTPOST_XS = (-130.0, 0.0, 130.0)  # between the walkers' files
+OUTPOST_GAP, OUTPOSTS_SEEN = 240.0, 230.0  # m
 
 
 class Defences:
@@ -81,9 +81,10 @@ class Defences:
 def _tower() -> Mesh:
     """About the barrel's pivot. Its bones are the base, the turret and the barrels."""
     base = upright(lathe([(3.6, -GUN_HEIGHT - 1), (2.5, -1.9), (3.0, -1.7), (3.0, -1.4), (0, -1.4)], 8, crease=15))
-    berm = lathe([(7.5, -GUN_HEIGHT - 0.8), (4.6, 1.1 - GUN_HEIGHT), (3, 1.2 - GUN_HEIGHT)], 9).painted(SNOW, wear=0)
+    berm = lathe([(8.5, -GUN_HEIGHT - 0.6), (5.8, 0.3 - GUN_HEIGHT), (4.6, 1.1 - GUN_HEIGHT), (3, 1.2 - GUN_HEIGHT)], 12, crease=80).painted(SNOW, wear=0)
     turret = upright(lathe([(2.2, -1.4), (2.3, 0.2), (1.4, 1.3), (0, 1.45)], 6, crease=15)).scaled(1, 1.2, 1)
-    turret = turret.painted(CRIMSON, gloss=0.3) + rod((1, -1.2, 1), (1, -1.5, 4.5), 0.05).painted(IRON)
+    band = lathe([(2.28, -0.75), (2.32, -0.25)], 6, crease=15).scaled(1, 1.2, 1).painted(CRIMSON)
+    turret = turret.painted(AIRFRAME, gloss=0.3) + band + rod((1, -1.2, 1), (1, -1.5, 4.5), 0.05).painted(IRON)
     barrel = forward(
         lathe([(0.42, 1), (0.42, 3.4), (0.2, 3.5), (0.18, BARREL - 0.7), (0.33, BARREL - 0.6), (0, BARREL)], 5)
     )
@@ -115,8 +116,8 @@ def _outpost() -> Mesh:
     track = (
         slab([(-0.1, -1.9), (0.75, -2.3), (0.75, 2.3), (-0.1, 1.9)], 0.55).turned(roll=-90).painted(IRON).moved(0.95)
     )
-    crawler = track.mirrored() + block(1.9, 4.0, 0.7).painted(HAZARD).moved(z=0.95)
-    crawler += block(1.8, 1.6, 0.8).painted(HAZARD).moved(0, 0.9, 1.7) + block(1.84, 1.3, 0.38).painted(
+    crawler = track.mirrored() + block(1.9, 4.0, 0.7).painted(STEEL).moved(z=0.95)
+    crawler += block(1.8, 1.6, 0.8).painted(STEEL).moved(0, 0.9, 1.7) + block(1.84, 1.3, 0.38).painted(
         IRON, gloss=0.9, wear=0
     ).moved(0, 1.08, 1.78)
     crate, drum = (

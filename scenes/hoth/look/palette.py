@@ -15,7 +15,7 @@ HAZARD, VIOLET, BEACON, EMBER = "#6e5a2c", "#b45cff", "#ff4a6a", "#ff5a14"
 # The Petrels and their station
 AIRFRAME, CRIMSON, CREAM, GLASS, TURQUOISE = "#56606e", "#8c1626", "#b5b1a8", "#10222f", "#19e3d2"
 FLIGHT_SUIT = "#3f5a4c"
-LIVERIES = {"player": "#851a24", "rogue2": "#1f58b0", "rogue3": "#b39a1c", "rogue4": "#24854a"}
+LIVERIES = {"player": "#851a24", "rogue2": "#1f58b0", "rogue3": "#c2963a", "rogue4": "#24854a"}
 CABLE = "#1b1d24"
 
 

@@ -4,10 +4,12 @@ from director.stage import Puffs
 from scenes.hoth.look.palette import TURQUOISE, VIOLET, WIND
 
 POWDER, THIN_POWDER = ("#f7f9fdff", "#f7f9fd70"), ("#f4f7fc90", "#f4f7fc20")
+THICK_POWDER = ("#f7f9fdff", "#f7f9fdd0")
 SOOT, HOT_METAL = ("#1e1e20ff", "#383a40e0"), ("#ffe9b0", "#ff7a1e")
 COLD_SPARK, BRIGHT_METAL = ("#e9f6ff", "#58b6ff"), ("#ffd978", "#ffc866")  # neither may pass for flame
 BREEZE = (WIND[0] * 0.4, WIND[1] * 0.4, 0.5)
-UPDRAUGHT = (WIND[0] * 0.75, WIND[1] * 0.75, 6.0)
+ROLLING = (WIND[0] * 0.4, WIND[1] * 0.4, 1.3)
+UPDRAUGHT = (WIND[0] * 0.8, WIND[1] * 1.5, 6.0)
 
 
 def flare(colour: str, size: float, life: float, least_pixels: float) -> Puffs:
@@ -41,15 +43,15 @@ ANCHOR_FLASH = flare("#ffc94a", 2.4, 0.5, 26)
 BITE = Puffs("spark", 32, 0.6, (0.06, 0.03), BRIGHT_METAL, 24, drag=2.5, gravity=14, streak=0.06)
 HARPOON_FLASH = flare("#fff0c8", 1.0, 0.12, 4)
 HARPOON_SMOKE = Puffs("smoke", 8, 0.7, (0.25, 1.2), THIN_POWDER, 4, drag=3)
-GRINDING = Puffs("spark", 96, 0.9, (0.1, 0.05), BRIGHT_METAL, 19, radius=2.6, gravity=14, over=0.4, streak=0.07)
+GRINDING = Puffs("spark", 96, 0.9, (0.1, 0.05), BRIGHT_METAL, 36, radius=3.5, gravity=14, over=0.25, streak=0.07)
 SCUFF = Puffs("smoke", 24, 1.5, (0.6, 2.4), POWDER, 17, (0.8, 1, 0.4), 2.8, 3.0, BREEZE, over=0.2)
 SHED_ICE = Puffs("chunk", 96, 1.6, (0.2, 0.15), POWDER, 5, radius=5.5, drift=(0, 2, -4), gravity=12)
 
 # The fall. The snow must have thinned by the time the runner fires.
-SNOW_WAVE = Puffs("smoke", 56, 2.1, (1.8, 5.0), POWDER, 52, (1, 1, 0.07), 3.0, 2.0, BREEZE, over=0.12, slowest=0.72)
+SNOW_WAVE = Puffs("smoke", 56, 2.1, (2.2, 5.4), THICK_POWDER, 48, (1, 1, 0.07), 3.0, 2.0, ROLLING, over=0.12, slowest=0.72)
 SNOW_BURST = Puffs("smoke", 56, 1.5, (0.9, 3.0), POWDER, 52, (0.7, 0.55, 1.15), 2.0, 2.0, BREEZE, gravity=7)
 SNOW_SPRAY = Puffs("chunk", 160, 2.0, (0.2, 0.12), POWDER, 36, (0.9, 0.9, 1), 2.5, 0.7, gravity=17)
-SLUMP_WAVE = Puffs("smoke", 40, 1.7, (1.2, 3.2), POWDER, 42, (1, 1.1, 0.04), 6.0, 2.0, BREEZE, over=0.1, slowest=0.75)
+SLUMP_WAVE = Puffs("smoke", 48, 1.8, (1.8, 3.8), THICK_POWDER, 36, (1, 1.1, 0.05), 8.0, 2.0, ROLLING, over=0.1, slowest=0.75)
 THUD = Puffs("smoke", 16, 1.4, (0.7, 2.3), POWDER, 13, (1, 1, 0.6), 1.5, 2.4, BREEZE, slowest=0.6)
 
 # The kill

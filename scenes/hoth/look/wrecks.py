@@ -25,7 +25,8 @@ SETTLED = 7.0  # s by which everything has landed and its trail has gone
 CHARRING = 0.35  # s
 HEAD_START = 0.06  # s; it sorts a shard's smoke before or behind the hot core
 FIRELIGHT, FLASH, FLASH_LASTS = "#ff9c55", "#fff4e4", 0.14  # the last is seconds
-PART_CLEARANCE = 1.3  # m above the snow, of a thrown part's pivot
+HEAD_CLEARANCE, PLATE_CLEARANCE = 1.3, 0.7  # m above the snow, of a thrown part's pivot
+HEAD_REST, PLATE_REST = (0, -6, 425), (0, 440, 12)  # how each lies: on its cheek or on its edge, after a whole turn
 FIRES = ((0.0, 0.9), (0.55, 1.2), (1.35, 0.6))  # the fraction of the way from neck to hull, and the size
 
 
@@ -57,7 +58,7 @@ class Wrecks:
             self._scenery.flash((x, y, z + 9), FLASH, 16 * (1 - age / FLASH_LASTS / 2), 24)
         else:
             self._scenery.flash((x, y, z + 6), FIRELIGHT, 9 * math.exp(-age * 1.7) + 0.55 * flicker, 7 + 13 / (1 + age))
-        self._marks.add(SCORCH, (x, y), 27, 30, min(age * 1.5, 0.95))
+        self._marks.add(SCORCH, (x, y), 27, 30, min(age * 1.5, 0.85))
         self._throw_shards(cue.tick, heart, age)
 
     def throw_parts(self, moment: Moment, name: str, places: Array, turns: Array, thrown: tuple[int, ...]) -> float:
@@ -65,14 +66,15 @@ class Wrecks:
         if not (kill := last_cue(moment, "fireball", name)):
             return math.inf
         cue, age, bones = kill[0], kill[1] + SETTLED * kill[0].skipped, list(thrown)
-        throw = scattered(cue.tick + 1, places[bones], len(bones), (6, 11), (15, 25))
-        throw.velocity[0] = throw.velocity[0, 0] * 0.6, 9.5, 14.0  # the head goes on down the line of march
-        throw = Throw(throw.start, throw.velocity, throw.spin * 0.35, PART_CLEARANCE)
+        throw = _parts(cue.tick, places[bones])
         path, turned, landing = throw.flight(self._setting.terrain, np.array([age]))
-        places[bones], turns[bones] = path[:, 0], turns[bones] + turned[:, 0]
+        rest = np.where(np.arange(len(bones))[:, None], PLATE_REST, HEAD_REST) * (0, 1, 1)
+        flown = np.minimum(age / landing, 1.0)[:, None]
+        places[bones] = path[:, 0]
+        turns[bones] += turned[:, 0] + (rest - turns[bones] * (0, 1, 1)) * flown
         burst = self._scenery.particles.burst
         for index, ((x, y, z), since) in enumerate(zip(path[:, 0].tolist(), (age - landing).tolist(), strict=True)):
-            burst(puffs.THUD, (x, y, z - 1), since, cue.tick + index, floor=z - PART_CLEARANCE)
+            burst(puffs.THUD, (x, y, z - 0.5), since, cue.tick + index, floor=z - HEAD_CLEARANCE)
         burst(puffs.FLAMES, path[0, 0].tolist(), age, cue.tick + 9, scale=0.6)
         return age
 
@@ -92,6 +94,16 @@ class Wrecks:
         if age < SETTLED:
             fading = (1 - TRAIL) * max(min(2 * age - 0.5, 0.55, 1 - age / 3.5), 0)
             self._scenery.ribbons.line(path[::2], "#38343a", 0.4 + 1.7 * TRAIL, opacity=fading, style="mist")
+
+
+def _parts(seed: int, starts: Array) -> Throw:
+    """The head goes on down the line of march, and the plates go to either side in turn."""
+    random, count = np.random.default_rng(seed), len(starts)
+    aside = random.uniform(5, 11, count) * (-1) ** np.arange(count)
+    velocity = np.stack([aside, np.linspace(5, -5, count), random.uniform(15, 25, count)], axis=-1)
+    velocity[0] = random.uniform(-4, 4), 8.0, 14.0
+    clearance = np.where(np.arange(count), PLATE_CLEARANCE, HEAD_CLEARANCE)
+    return Throw(starts, velocity, random.uniform(-90, 90, (count, 3)) * (1, 0, 0), clearance)
 
 
 @lru_cache(maxsize=2 * MOST_WRECKS)
