@@ -7,7 +7,7 @@ import numpy as np
 from actors.geometry import Array, cross, lengths, normalized, rotations
 from actors.terrain import Terrain
 from actors.walker import collapse
-from actors.walker.build import FOOT, HIP, KNEE, WalkerBuild
+from actors.walker.build import FOOT, FORE_LEFT, FORE_RIGHT, HIP, KNEE, WalkerBuild
 from actors.walker.stance import Stance, falling, hull_points, walking
 
 STRAIGHTEST = 0.998  # of a leg's length; a knee that locked straight would have no axis
@@ -45,9 +45,10 @@ def skeleton(build: WalkerBuild, terrain: Terrain, march: Array, fall: Array, he
 
 
 def knee_axes(joints: Array) -> Array:
-    """…×3 unit vectors along the pin of each knee. While the walker stands, they point to its right."""
+    """…×4×3 unit vectors along the pin of each knee. While the walker stands, they point to its right."""
     hips, knees, feet = (joints[..., joint, :] for joint in (HIP, KNEE, FOOT))
-    return normalized(cross(feet - knees, knees - hips))
+    across = hips[..., FORE_RIGHT, None, :] - hips[..., FORE_LEFT, None, :]  # for a stored knee that is dead straight
+    return normalized(cross(feet - knees, knees - hips) + across * 0.005)
 
 
 def leg_clearance(build: WalkerBuild, joints: Array, points: Array) -> Array:

@@ -33,12 +33,15 @@ NEAR, FAR = 0.4, 16000.0  # m
 BLOOM_SHRINK = 5  # pixels to a bloom texel
 FIRST_SORT = -100
 WIDE_OPEN = 28.0  # m; the horizon is fully blurred while the picture's half height at the focus is less than this
-LEAST_APERTURE = 0.2  # below which no blur would show
+LEAST_APERTURE = 0.25  # below which no blur would show
 _ADD: Final = ColorBlendAttrib.M_add
 _REST: Final = ColorBlendAttrib.O_one_minus_incoming_alpha
 PREMULTIPLIED = ColorBlendAttrib.make(_ADD, ColorBlendAttrib.O_one, _REST)
 # As that, but it leaves its own alpha in the picture. The clear margin of a line tells defocus.glsl to keep off.
-KEPT_SHARP = ColorBlendAttrib.make(_ADD, ColorBlendAttrib.O_one, _REST, ColorBlendAttrib.M_min, _REST, _REST)
+# The colour is unused. Without it Panda3D 1.10, which ignores alpha when it compares blends, takes the two for one.
+KEPT_SHARP = ColorBlendAttrib.make(
+    _ADD, ColorBlendAttrib.O_one, _REST, ColorBlendAttrib.M_min, _REST, _REST, (1, 1, 1, 1)
+)
 
 
 def unculled(node: NodePath) -> NodePath:
@@ -133,8 +136,8 @@ class Passes:
         window, wanted = self._window, FrameBufferProperties()
         if colour is not None:
             wanted.set_rgba_bits(8, 8, 8, 8)
-        wanted.set_depth_bits(0 if depth is None else 32 if colour is None else 24)
-        wanted.set_float_depth(colour is None)  # a software renderer clears and compares floats fastest
+        wanted.set_depth_bits(0 if depth is None else 32)
+        wanted.set_float_depth(depth is not None)  # a software renderer clears and compares floats fastest
         wanted.set_multisamples(samples)
         sort, shape = FIRST_SORT + len(self._buffers), WindowProperties(size=size)
         flags = GraphicsPipe.BF_refuse_window

@@ -15,7 +15,7 @@ from scenes.hoth.setting import CraftState, WalkerState
 EASE_IN, EASE_OUT = 0.7, 1.0  # s
 AIM_DAMPING, ZOOM_DAMPING = 0.8, 1.2  # s
 HALF_FRAME, WIDER_FOR_THE_FALL = 21.0, 3.0  # m above and below the aim; m more for each stage of the fall
-LIFT = 4.0  # degrees that the arm rises, to keep the player's own craft below the action
+CRAFT_BELOW = 11.0  # degrees under the picture's edge; through a long lens the player's craft would dwarf the walker
 FIRE_HEIGHT = 8.0  # m by which the picture rises and widens for the fireball
 NARROWEST = 9.0  # degrees
 RUNNER_ROOM = 1.25  # how far to the side the runner may be while it runs in, in half heights of the picture
@@ -60,7 +60,8 @@ def turn_view(world: World, view: View, controls: Controls, sequencer: Sequencer
         watch.turn = short_way(watch.turn)
     heading = short_way(heading + watch.turn * weight)
     arm_pitch = pitch - arm.tilt
-    arm_pitch += (clamp(elevation(*sight) - arm.rise - LIFT, -arm.look_limit, arm.look_limit) - arm_pitch) * weight
+    rise = watch.fov / 2 + CRAFT_BELOW
+    arm_pitch += (clamp(elevation(*sight) - rise, -arm.look_limit, arm.look_limit) - arm_pitch) * weight
     eye = along(pivot, direction(heading, arm_pitch), -arm.length)
     pitch += (elevation(*between(eye, watch.aim)) - pitch) * weight
     return View(eye, (heading, pitch, roll * (1 - weight)), view.fov + (watch.fov - view.fov) * weight)

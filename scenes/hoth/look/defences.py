@@ -19,7 +19,7 @@ from scenes.hoth.setting import Setting
 
 WALL_REACH, WALL_SECTION, WALL_SEEN = 420.0, 40.0, 420.0  # m to each side; m; m
 BARREL = 7.0  # m
-AIM_HELD, RECOIL, RECOVERS = 20.0, 1.3, 0.7  # s that a gun stays on its last target; m; s
+AIM_HELD, RECOIL, RECOVERS = 12.0, 1.3, 0.7  # s that a gun stays on its last target; m; s
 RESTING_AIM = (180.0, 2.0)  # heading and pitch
 OUTPOST_XS = (-130.0, 0.0, 130.0)  # between the walkers' files
 OUTPOST_GAP, OUTPOSTS_SEEN = 240.0, 230.0  # m
@@ -81,7 +81,11 @@ class Defences:
 def _tower() -> Mesh:
     """About the barrel's pivot. Its bones are the base, the turret and the barrels."""
     base = upright(lathe([(3.6, -GUN_HEIGHT - 1), (2.5, -1.9), (3.0, -1.7), (3.0, -1.4), (0, -1.4)], 8, crease=15))
-    berm = lathe([(8.5, -GUN_HEIGHT - 0.6), (5.8, 0.3 - GUN_HEIGHT), (4.6, 1.1 - GUN_HEIGHT), (3, 1.2 - GUN_HEIGHT)], 12, crease=80).painted(SNOW, wear=0)
+    berm = lathe(
+        [(8.5, -GUN_HEIGHT - 0.6), (5.8, 0.3 - GUN_HEIGHT), (4.6, 1.1 - GUN_HEIGHT), (3, 1.2 - GUN_HEIGHT)],
+        12,
+        crease=80,
+    ).painted(SNOW, wear=0)
     turret = upright(lathe([(2.2, -1.4), (2.3, 0.2), (1.4, 1.3), (0, 1.45)], 6, crease=15)).scaled(1, 1.2, 1)
     band = lathe([(2.28, -0.75), (2.32, -0.25)], 6, crease=15).scaled(1, 1.2, 1).painted(CRIMSON)
     turret = turret.painted(AIRFRAME, gloss=0.3) + band + rod((1, -1.2, 1), (1, -1.5, 4.5), 0.05).painted(IRON)

@@ -22,7 +22,7 @@ RANGE = (2300.0, 5600.0)  # m from the middle of the field to the first foothill
 PEAKS, CRAG_TILE = 1150.0, 5200.0  # m
 PLAIN_COVERS = (1.0, 200.0)  # m of altitude, between which the plain hides all of the sky below the horizon
 FLAKES = 220  # at low quality; each level above adds as many again
-CRESTS, CREST_TILE = 110, 100  # raised drifts in a tile; its side in metres
+CRESTS, CREST_TILE = 80, 90  # raised drifts in a tile; its side in metres
 CRESTS_SEEN = 12  # m above the snow
 STONE_FIELDS, STONES_EACH, STONES_SEEN = 330, 6, 210.0  # the last is metres
 

@@ -18,7 +18,7 @@ from scenes.hoth.look.wrecks import CHARRING, Wrecks
 from scenes.hoth.setting import WALKER_MODEL, WALKERS, Setting, WalkerState
 
 # The fraction of the picture's height that a walker must fill to be drawn in middle and in close detail, by quality.
-DETAIL_FROM = ((0.2, 0.62), (0.12, 0.3), (0.12, 0.3))
+DETAIL_FROM = ((0.2, 0.62), (0.15, 0.36), (0.15, 0.36))
 SHADOW_LENGTH = 85.0  # m; a walker this far out of the picture may still shade it
 
 

@@ -37,7 +37,7 @@ void main() {
 }
 
 #else
-uniform sampler2D drifts, clouds;
+uniform sampler2D drifts;
 const mat2 ASKEW = mat2(0.94, 0.34, -0.34, 0.94);
 const vec3 SNOW = vec3(0.86, 0.89, 0.93), ICE = vec3(0.17, 0.33, 0.5);
 
@@ -65,7 +65,8 @@ void main() {
     vec3 light = albedo * (SUNLIGHT * (facing * sun) + SKYLIGHT * (0.95 + max(tilt, -0.6) * 0.45));
     light += SUNLIGHT * (sun * (sheen * (0.14 + ice * 0.5) + glint));
 #if DETAIL > 0
-    float blown = texture(clouds, (place.xy + vec2(TIME * 7.0, broad.b * 14.0)) / vec2(120.0, 70.0)).r;
+    vec2 gust = abs(fract(vec2((place.x + TIME * 7.0) / 47.0, place.y / 13.0) + broad.b * vec2(2.0, 5.0)) - 0.5);
+    float blown = 0.2 + gust.x * gust.y * 2.0 + (fine.b - 0.5) * 0.4 + (broad.b - 0.5) * 0.5;
     light = mix(light, SKYLIGHT * 1.2 + SUNLIGHT * (0.5 * lit), saturate(blown * 3.5 - 1.85) * 0.5);
 #endif
     // Snow is too bright to tint by adding light, so a flash takes the place of the day.

@@ -1,3 +1,5 @@
+from itertools import combinations
+
 import numpy as np
 import pytest
 
@@ -5,7 +7,7 @@ from actors.walker.build import FOOT
 from beats import Simulation, Take, find_scene, load_take, record, save_take, tick_of
 from director.stage import Stage, Viewpoint
 from media import load_library
-from scenes.hoth.setting import WALKERS, Setting
+from scenes.hoth.setting import CRAFT, WALKERS, Setting
 
 SEED = 4
 
@@ -174,3 +176,60 @@ def test_the_players_craft_takes_under_a_fifth_of_the_frames_width(stage, take):
     stage.shows_hud = False
     craft = np.abs(frame(stage, take.at(90)) - frame(stage, without(take, player_state=0).at(90))).max(axis=-1) > 110
     assert 0.1 < np.ptp(craft.nonzero()[1]) / craft.shape[1] < 0.2
+
+
+def dark(pixels):
+    return pixels.max(axis=-1) < 110
+
+
+def test_the_kill_throws_the_head_off(stage, take):
+    name, kill = take.runs[0].cast["target"], tick_of(take, "fireball")
+    head = (take[f"{name}.head"][kill] + take[f"{name}.chin"][kill]) / 2
+    ahead = Viewpoint(np.add(head, (0, 13, 30)), (0, -90, 0), 30)  # of the snow beyond the fallen head
+    before, after = (dark(frame(stage, take.at(tick), ahead))[60:300, 200:440] for tick in (kill - 1, kill + 105))
+    assert before.sum() < 300 and after.sum() > 2000
+
+
+def test_the_fall_leaves_a_crater_that_a_scrub_back_takes_away(stage, take):
+    settled, strike = tick_of(take, "fireball") - 1, tick_of(take, "chin_strike")
+    view, unmarked = target_from(take, settled, 60), without(take, "chin_strike")
+    late, early = (
+        changed(frame(stage, take.at(tick), view), frame(stage, unmarked.at(tick), view), by=12)
+        for tick in (settled, strike - 1)
+    )
+    assert late > 500 and early == 0
+
+
+def test_a_defenders_gun_turns_to_its_shot_and_flashes(stage, take):
+    shot = next(cue for cue in take.cues_named("bolt") if cue["by"].startswith("gun"))
+    view = Viewpoint(np.add(shot["position"], (0, 0, 25)), (0, -90, 0))
+    red, green, _ = frame(stage, take.at(shot.tick + 6), view).transpose(2, 0, 1)
+    assert (green > red + 40).sum() > 300
+    shot.data["velocity"], aimed = [300, 0, 0], shot["velocity"]
+    barrels = dark(frame(stage, take.at(shot.tick + 20), view))
+    shot.data["velocity"] = aimed
+    assert (
+        barrels[170:190, 365:390].any() and not dark(frame(stage, take.at(shot.tick - 1), view))[170:190, 365:390].any()
+    )
+
+
+def test_each_seat_has_its_own_colour(stage, take):
+    hues = []
+    for name in CRAFT:
+        view = Viewpoint(np.add(take[f"{name}.position"][1], (0, 0, 6)), (0, -90, 0))
+        pixels = frame(stage, take.at(1), view)[100:260, 200:440].reshape(-1, 3)
+        vivid = pixels[np.argsort(np.ptp(pixels, axis=1))[-400:]].mean(axis=0)
+        hues.append(vivid / vivid.max())
+    assert min(np.abs(a - b).max() for a, b in combinations(hues, 2)) > 0.25
+
+
+def test_depth_of_field_softens_the_mountains_and_not_the_cable(stage, take):
+    stage.set_quality("high")
+    tick = tick_of(take, "bind:0.9")
+    position = take.at(tick)[f"{take.runs[0].cast['target']}.position"]
+    sharp, racked = (
+        frame(stage, take.at(tick), Viewpoint(np.add(position, (30, 0, 2)), (90, 5, 0), 40, focus)) for focus in (0, 30)
+    )
+    strands = dark(sharp) & ~dark(frame(stage, without(take, cable_shot=0).at(tick), stage.view))
+    assert changed(sharp, racked, by=8) > 300
+    assert strands.sum() > 500 and dark(racked)[strands].mean() > 0.9
