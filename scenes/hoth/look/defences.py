@@ -70,7 +70,7 @@ class Defences:
                 cue, age = shots[name]
                 heading, pitch = bearing(*cue["velocity"][:2]), elevation(*cue["velocity"])
                 kick, muzzle = RECOIL * max(1 - age / RECOVERS, 0) ** 2, along(place, direction(heading, pitch), BARREL)
-                for kind in (puffs.MUZZLE_FLASH, puffs.MUZZLE_SMOKE):
+                for kind in (puffs.MUZZLE_SMOKE, puffs.MUZZLE_FLASH):
                     scenery.particles.burst(kind, muzzle, age, cue.tick)
             if math.dist(place, scenery.view.eye) < self._sight:
                 places = place, place, along(place, direction(heading, pitch), -kick)

@@ -51,9 +51,8 @@ def _buildings() -> Mesh:
     top = lathe([(5, -17), (9, -14), (9, -12), (0, -12)], 10).painted(IRON)
     top += lathe([(4.5, -12), (4.5, -5)], 10).painted(TURQUOISE, glow=1.0)
     top += lathe([(0, -5), (7, -5), (1, 0), (0, 9)], 10).painted(CRIMSON)
-    hut = lathe([(1, 0), (1, 0.45)], 8).painted(CREAM) + lathe([(1.1, 0.42), (0.6, 0.85), (0, 1.05)], 8).painted(
-        CRIMSON
-    )
+    hut = lathe([(1, 0), (1, 0.3)], 10).painted(CRIMSON)
+    hut += lathe([(1, 0.3), (0.85, 0.55), (0.45, 0.72), (0, 0.76)], 10).painted(STEEL)
     parts += [top.moved(z=TOWER), *(hut.scaled(radius).moved(x, y) for x, y, radius in HUTS)]
     parts += [tube([(x, y, 0), (x, y, MAST + 1)], (1.8, 0.9), 5).painted(STEEL) for x, y in TURBINES]
     return Mesh.joined(parts)

@@ -183,7 +183,7 @@ def dark(pixels):
 
 
 def test_the_kill_throws_the_head_off(stage, take):
-    name, kill = take.runs[0].cast["target"], tick_of(take, "fireball")
+    name, kill = take.runs[0].cast["target"], round(tick_of(take, "fireball"))
     head = (take[f"{name}.head"][kill] + take[f"{name}.chin"][kill]) / 2
     ahead = Viewpoint(np.add(head, (0, 13, 30)), (0, -90, 0), 30)  # of the snow beyond the fallen head
     before, after = (dark(frame(stage, take.at(tick), ahead))[60:300, 200:440] for tick in (kill - 1, kill + 105))

@@ -72,8 +72,8 @@ def staged(offscreen, tmp_path):
 
 def part_at(stage, pixels, point):
     x, y = stage.project(point)
-    colour = tuple((pixels[round(y), round(x)] > 170).astype(int))
-    return next((part for part, each in COLOURS.items() if each == colour), None)
+    colour = pixels[round(y), round(x)] / 255
+    return next((part for part, each in COLOURS.items() if np.abs(colour - each).max() < 0.35), None)
 
 
 @pytest.mark.parametrize(
