@@ -8,6 +8,7 @@ from pathlib import Path
 from beats import RATE, Clip, DirectorError, Scene, SceneError, Take, UnknownNameError, find_scene, load_take, record
 from beats.simulation.lookup import installed_scene, installed_scene_names
 from beats.simulation.simulation import why_none_completed
+from director.host.takes import is_of_a_game
 from director.terminal import progress_bar, warn
 from media import Keys, Library, load_library
 
@@ -57,12 +58,20 @@ class Source:
             return False
         return suffix == ".take" or os.path.isfile(self.name)  # noqa: PTH113, as a name may be too long
 
+    @property
+    def is_take_of_a_game(self) -> bool:
+        return self.is_take and is_of_a_game(self._saved)
+
     @cached_property
     def scene(self) -> Scene:
         """For a take this also adds the scene's derived channels to it."""
         if not self.is_take:
             return find_scene(self.name)
         wanted = self._saved.scene
+        if self.is_take_of_a_game:
+            raise SceneError(
+                f"{self.name} is a take of a game, which only that game can draw or check. Add --game FILE."
+            )
         if self.scene_file is None and wanted not in installed_scene_names():
             raise SceneError(
                 f"{self.name} is a take of the scene {wanted!r}, which is not installed. Add --scene FILE."

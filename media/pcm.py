@@ -7,6 +7,7 @@ from beats.clock import RATE
 
 SAMPLE_RATE = 48_000  # samples a second
 PER_TICK = SAMPLE_RATE // RATE  # samples
+SOUND = "sound.mix"  # in a take that holds its own mix, the channel of tick × sample × (left, right), in 16 bits
 
 Samples = NDArray[np.float32]
 
@@ -18,6 +19,10 @@ def from_db(decibels: float) -> float:
 
 def as_pcm16(samples: Samples) -> bytes:
     return np.rint(samples * 32767).astype(np.int16).tobytes()
+
+
+def from_pcm16(numbers: NDArray[np.int16]) -> Samples:
+    return np.divide(numbers, 32767, dtype=np.float32)
 
 
 def rms(samples: Samples) -> float:

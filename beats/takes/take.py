@@ -52,6 +52,7 @@ class Take:
         self.log = log
         self.stored = stored
         self.scene_file: str | None = None  # known only of a take made in this process, and never saved
+        self.game_file: str | None = None  # likewise, for a game that was run unchanged
         self.pieces: Collection[tuple[str, str]] = ()  # likewise: its stories' music, each with the story's file
         self.derived: dict[str, Derived] = {}
         self._whole: dict[Derived, Mapping[str, Array]] = {}

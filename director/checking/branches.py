@@ -1,6 +1,6 @@
 """Sweeps the answers of a scene's choices, and finds the beats that no take reached."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 from beats import Scene, Verdict
@@ -11,7 +11,7 @@ EVERY_BEAT = "every beat is reached"
 MOST_PATHS = 200  # for each seed and pilot
 
 
-def sweep_branches(trials: list[Trial]) -> Iterator[Result]:
+def sweep_branches(trials: list[Trial], sweep: Callable[[list[Trial]], Iterable[Result]] = sweep) -> Iterator[Result]:
     """Play each trial, then each other answer to each choice that it met, and so on.
 
     A path takes each answer once at most before it is left to the autopilot, so a conversation that loops has an end.

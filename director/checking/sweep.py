@@ -81,7 +81,7 @@ def simulate(trial: Trial) -> tuple[Take, Verdict]:
 def examine(trial: Trial, take: Take, scene: Scene, *known: Verdict) -> Result:
     criteria = criteria_of(scene)
     verdicts, ending = [*known, *judge(criteria, take)], Ending.of(take, criteria, scene.default_pilot)
-    return Result(trial, verdicts, count_rare_paths(criteria, take), len(take.runs), ending, *_path_of(take))
+    return Result(trial, verdicts, count_rare_paths(criteria, take), len(take.runs), ending, *path_of(take))
 
 
 def sweep(trials: list[Trial]) -> Iterator[Result]:
@@ -143,7 +143,7 @@ def _scene(name: str) -> Scene:
     return find_scene(name)
 
 
-def _path_of(take: Take) -> tuple[list[Decision], frozenset[str]]:
+def path_of(take: Take) -> tuple[list[Decision], frozenset[str]]:
     return decisions(take), frozenset(f"{run.sequence}.{span.name}" for run in take.runs for span in run.beats)
 
 
@@ -151,7 +151,7 @@ def _try(trial: Trial) -> Result:
     try:
         take, verdict = simulate(trial)
         if verdict.status == "failed":
-            return Result(trial, [verdict], {}, len(take.runs), None, *_path_of(take))
+            return Result(trial, [verdict], {}, len(take.runs), None, *path_of(take))
         return examine(trial, take, _scene(trial.scene), verdict)
     except Exception as error:
         if message := explain(error):  # now, since the frames do not survive the trip between processes

@@ -5,13 +5,16 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Exit, Option
 
+from director.cli.games import GameFile, Patience, StartSequence, game_source
 from director.cli.options import DEFAULT_SCENE, Media, SceneFile, Seconds, Seed, SourceArgument
 
 if TYPE_CHECKING:
     from director.checking.report import Report
+    from director.host.source import GameSource
     from director.source import Source
 
 DEFAULT_SEEDS = "0-9"
+DEFAULT_GAME_SEEDS = "0-2"
 
 
 def check(
@@ -29,6 +32,9 @@ def check(
     seconds: Seconds = None,
     media: Media = None,
     scene: SceneFile = None,
+    game: GameFile = None,
+    sequence: StartSequence = None,
+    patience: Patience = None,
 ) -> None:
     """Hold takes against the scene's own criteria. Exits 1 if one fails."""
     import json
@@ -37,14 +43,31 @@ def check(
     from director.source import Source
     from director.terminal import say
 
+    played = game_source(
+        game, source, seed=seed, start=sequence, seconds=seconds, patience=patience,
+        pilot=pilot, media=media, scene=scene,
+    )  # fmt: skip
     opened = Source(source, seed, pilot, seconds, media, scene)
     if seeds is not None and (opened.is_take or seed is not None):
         raise DirectorError("--seeds does not go with a take or with --seed.")
     if branches and opened.is_take:
         raise DirectorError("--branches needs a scene, since a take has only the answers that were given.")
-    report = _check_take(opened) if opened.is_take else _check_scene(opened, seeds, branches)
+    if played is not None:
+        report = _check_game(played, "0" if opened.is_take else seeds if seed is None else str(seed), branches)
+    else:
+        report = _check_take(opened) if opened.is_take else _check_scene(opened, seeds, branches)
     say(json.dumps(report.as_json(), indent=1) if as_json else "\n".join(report.lines()))
     raise Exit(0 if report.has_passed else 1)
+
+
+def _check_game(source: "GameSource", seeds: str | None, branches: bool) -> "Report":
+    from beats.simulation.seeds import parse_seeds
+    from director.checking.games import check_game
+    from director.terminal import progress_bar
+
+    chosen = parse_seeds(seeds or DEFAULT_GAME_SEEDS)
+    with progress_bar(f"Checking {source.launch.file}", None if branches else len(chosen)) as progress:
+        return check_game(source, chosen, branches, progress)
 
 
 def _check_take(source: "Source") -> "Report":

@@ -1,10 +1,11 @@
 """`director render`"""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
+from director.cli.games import GameFile, Patience, StartSequence, game_source
 from director.cli.options import (
     DEFAULT_SCENE,
     Answers,
@@ -16,6 +17,10 @@ from director.cli.options import (
     Seed,
     SourceArgument,
 )
+
+if TYPE_CHECKING:
+    from director.export.request import Request
+    from director.host.source import GameSource
 
 
 def render(
@@ -45,10 +50,14 @@ def render(
     answers: Answers = None,
     media: Media = None,
     scene: SceneFile = None,
+    game: GameFile = None,
+    sequence: StartSequence = None,
+    patience: Patience = None,
 ) -> None:
     """Write film, frames, sound or a timeline, with no screen."""
     from beats.files import protecting_inputs
     from director.export.frames import read_rate, read_size
+    from director.export.games import export_game
     from director.export.request import Request
     from director.export.writer import export
     from director.source import Source
@@ -68,9 +77,45 @@ def render(
         is_sheet=sheet,
         has_hud=hud,
     )
-    given = Source(source, seed, pilot, seconds, media, scene, answers)
+    played = game_source(
+        game, source, seed=seed, start=sequence, seconds=seconds, patience=patience, answers=answers,
+        pilot=pilot, media=media, scene=scene,
+    )  # fmt: skip
     with protecting_inputs(output.suffix):
+        if played is not None:
+            _render_game(request, played)
+            return
+        given = Source(source, seed, pilot, seconds, media, scene, answers)
+        if given.is_take_of_a_game:
+            say(f"Wrote {export_game(request, given.take, None)}.")
+            return
         loaded = given.scene, given.take, given.library
         with progress_bar(f"Writing {output}", 1.0) as progress:
             written = export(request, *loaded, progress)
     say(f"Wrote {written}.")
+
+
+def _render_game(request: "Request", source: "GameSource") -> None:
+    """A game that fails is still written as far as it got."""
+    from contextlib import nullcontext
+
+    from beats import DirectorError
+    from director.export.games import export_game
+    from director.terminal import progress_bar, say
+
+    times = [time for time in (request.at, request.start, request.stop) if time is not None]
+    size = request.frame_size if request.has_pictures else None
+    with nullcontext() if source.saved else source.play(size, beat=request.beat, times=times) as game:
+        failure = game.ending.as_error() if game and game.ending and game.ending.is_failure else None
+        take = game.take if game else source.saved
+        assert take
+        if game and not failure:
+            source.report_on(game)
+        try:
+            with progress_bar(f"Writing {request.path}", 1.0) as progress:
+                written = export_game(request, take, source.launch, game, progress)
+        except DirectorError as error:
+            raise (failure or error) from None
+    say(f"Wrote {written}.")
+    if failure:
+        raise failure

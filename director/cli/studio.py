@@ -4,8 +4,10 @@ from typing import Annotated
 
 from typer import Option
 
+from director.cli.games import GameFile, Patience, StartSequence, game_source
 from director.cli.options import (
     DEFAULT_SCENE,
+    Answers,
     LiveQuality,
     Media,
     Pilot,
@@ -28,10 +30,14 @@ def studio(
     seed: Seed = None,
     pilot: Pilot = None,
     seconds: Seconds = None,
+    answers: Answers = None,
     media: Media = None,
     scene: SceneFile = None,
+    game: GameFile = None,
+    sequence: StartSequence = None,
+    patience: Patience = None,
 ) -> None:
-    """Scrub, preview, retune and export a scene or a take."""
+    """Scrub, preview, retune and export a scene, a take or a game."""
     from importlib.util import find_spec
 
     from beats import DirectorError
@@ -40,6 +46,13 @@ def studio(
 
     if find_spec("p3dimgui") is None:
         raise DirectorError("The studio needs the package panda3d-imgui, which has no build for Intel Macs.")
-    from director.studio.session import run_studio
+    from director.studio.session import run_game_studio, run_studio
 
-    run_studio(Source(source, seed, pilot, seconds, media, scene), beat, at, run, read_size(size), quality)
+    played = game_source(
+        game, source, seed=seed, start=sequence, seconds=seconds, patience=patience, answers=answers,
+        pilot=pilot, media=media, scene=scene,
+    )  # fmt: skip
+    if played is not None:
+        run_game_studio(played, beat, at, run, read_size(size))
+        return
+    run_studio(Source(source, seed, pilot, seconds, media, scene, answers), beat, at, run, read_size(size), quality)

@@ -1,14 +1,18 @@
-"""An OpenTimelineIO timeline, with beats as clips and cues as markers.
+"""An OpenTimelineIO timeline, with beats and shots as clips and cues as markers.
 
 The file is JSON with versioned schemas. It is written directly, because the library lacks wheels for some systems.
 """
 
 import json
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from beats import Take
 from beats.files import atomic_write
+from beats.story.cues import SHOT_CUE
+from director.export.film import Film
 from director.export.frames import Frames
 from director.export.rows import pack_rows
 
@@ -18,13 +22,24 @@ MEDIA_KEY = "DEFAULT_MEDIA"
 Json = dict[str, Any]
 
 
-def write_timeline(path: Path, take: Take, frames: Frames) -> None:
-    """A clip's source range is its frame numbers, which are those of a PNG sequence at the same rate."""
+class Piece(NamedTuple):
+    name: str
+    start: int  # ticks
+    end: int
+    details: Json
+
+
+def write_timeline(path: Path, take: Take, frames: Frames, film: Film | None = None) -> None:
+    """A clip's source range is its frames in `film`. Without one it is the numbers of a PNG sequence at this rate."""
     rows = pack_rows([(run.start, run.end) for run in take.runs])
     tracks = [
-        _track(f"Beats {row + 1}", take, [index for index, its_row in enumerate(rows) if its_row == row], frames)
+        _track(f"Beats {row + 1}", _beats(take, [at for at, its in enumerate(rows) if its == row]), frames, film)
         for row in range(max(rows, default=0) + 1)
     ]
+    if film or take.cues_named(SHOT_CUE):
+        tracks.append(_track("Shots", _shots(take), frames, film))
+    if film:
+        tracks.append(_track("Sound", _shots(take), frames, film, kind="Audio"))
     timeline = _named(
         "Timeline.1",
         f"{take.scene}, seed {take.seed}",
@@ -47,30 +62,46 @@ def _markers(take: Take, frames: Frames) -> list[Json]:
     return markers
 
 
-def _track(name: str, take: Take, runs: list[int], frames: Frames) -> Json:
-    shown, children = frames.numbers, []
-    filled = shown.start
+def _beats(take: Take, runs: list[int]) -> Iterator[Piece]:
     for index in sorted(runs, key=lambda index: take.runs[index].start):
         run = take.runs[index]
         for beat in run.beats:
-            first, stop = max(frames.first_from(beat.start), shown.start), min(frames.first_from(beat.end), shown.stop)
-            if first >= stop:
-                continue
-            if first > filled:
-                children.append(_gap(first - filled, frames))
             details = {"run": index, "sequence": run.sequence, "cast": run.cast, "kind": beat.kind}
             details |= {"outcome": beat.outcome, "start": beat.start, "end": beat.end}
-            children.append(_clip(beat.name, details, _range(first, stop, frames)))
+            yield Piece(beat.name, beat.start, beat.end, details)
+
+
+def _shots(take: Take) -> Iterator[Piece]:
+    """The stretches between shots are the player's view."""
+    changes: list[tuple[int, Json]] = [(0, {}), *((cue.tick, cue.data) for cue in take.cues_named(SHOT_CUE))]
+    for (start, shot), (end, _) in pairwise([*changes, (take.ticks, {})]):
+        subjects = shot.get("subject")
+        name = " ".join([str(shot.get("kind") or "Player"), *map(str, subjects if isinstance(subjects, list) else ())])
+        yield Piece(name, start, end, shot | {"start": start, "end": end})
+
+
+def _track(name: str, pieces: Iterable[Piece], frames: Frames, film: Film | None, kind: str = "Video") -> Json:
+    shown, children = frames.numbers, []
+    filled, origin = shown.start, film.numbers.start if film else 0
+    for piece in pieces:
+        first, stop = max(frames.first_from(piece.start), shown.start), min(frames.first_from(piece.end), shown.stop)
+        if first < stop:
+            if first > filled:
+                children.append(_gap(first - filled, frames))
+            media = {"media_references": {MEDIA_KEY: _reference(film, frames)}, "active_media_reference_key": MEDIA_KEY}
+            source_range = _range(first - origin, stop - origin, frames)
+            children.append(_item("Clip.2", piece.name, piece.details, source_range=source_range, **media))
             filled = stop
     if filled < shown.stop:
         children.append(_gap(shown.stop - filled, frames))
-    return _item("Track.1", name, children=children, kind="Video")
+    return _item("Track.1", name, children=children, kind=kind)
 
 
-def _clip(name: str, details: Json, source_range: Json) -> Json:
-    media = {MEDIA_KEY: _named("MissingReference.1", "", available_range=None, available_image_bounds=None)}
-    fields = {"source_range": source_range, "media_references": media, "active_media_reference_key": MEDIA_KEY}
-    return _item("Clip.2", name, details, **fields)
+def _reference(film: Film | None, frames: Frames) -> Json:
+    if film is None:
+        return _named("MissingReference.1", "", available_range=None, available_image_bounds=None)
+    fields = {"available_range": _range(0, len(film.numbers), frames), "target_url": film.path.absolute().as_uri()}
+    return _named("ExternalReference.1", film.path.name, None, available_image_bounds=None, **fields)
 
 
 def _gap(length: int, frames: Frames) -> Json:

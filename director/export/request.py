@@ -52,6 +52,10 @@ class Request:
         return self.path.suffix.lower()
 
     @property
+    def has_pictures(self) -> bool:
+        return self.format in (".png", ".mp4", ".gif")
+
+    @property
     def has_range(self) -> bool:
         return self.start is not None or self.stop is not None
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
+from dataclasses import replace
+from functools import partial
 
 from panda3d.core import TexturePool
 from PIL import Image
@@ -15,34 +17,47 @@ from director.export.frames import Frames
 from director.export.request import Request
 from director.export.subtitles import write_subtitles
 from director.export.thumbnails import telling_ticks
+from director.host.lines import transmissions_in
 from director.stage import Stage, open_offscreen
 from director.stage.render.viewpoint import channel_prefix, view_of
 from director.stage.text.library_fonts import fonts_for
-from media import Library, Mixer, Radio, write_wav
+from media import Library, Mixer, write_wav
 
 MOST_FRAMES = 1_500_000  # the longest take at 60 frames a second has fewer
 
 FractionCallback = Callable[[float], object]  # told the share that is done, 0 to 1
+Draw = Callable[[Sequence[float]], Generator[Array, None, None]]  # gives the picture at each tick
 
 
-def _ignore(share: float) -> None:
+def ignore_progress(share: float) -> None:
     pass
 
 
-def export(request: Request, scene: Scene, take: Take, library: Library, progress: FractionCallback = _ignore) -> str:
+def export(
+    request: Request, scene: Scene, take: Take, library: Library, progress: FractionCallback = ignore_progress
+) -> str:
     """Write what `request` asks for, and say in a few words what that was."""
     view_of(take.at(0), request.camera)  # refuses an unknown camera, also for sound alone
     sounds = library.sounds  # a file that this export happens not to play is an input too
     played = [*(each.sound for each in sounds.effects), *(each.sound for each in sounds.loops)]
     note_inputs([*(line.file for line in sounds.lines.values()), *(each for each in played if not callable(each))])
-    writer = _Writer(request, scene, take, library, progress)
+    return write(
+        request, take, library, partial(draw_frames, request, scene, take, library, progress=progress), progress
+    )
+
+
+def write(request: Request, take: Take, library: Library, draw: Draw, progress: FractionCallback) -> str:
+    """The same, for a take whose pictures `draw` gives."""
+    writer = _Writer(request, take, library, draw, progress)
     if request.is_sheet:
         return writer.sheet()
     if request.format == ".png":
         return writer.sequence() if request.is_sequence else writer.still()
-    formats = {".mp4": writer.mp4, ".gif": writer.gif, ".wav": writer.wav, ".srt": writer.srt, ".otio": writer.otio}
-    formats[request.format]()
-    return f"{request.path}: {writer.frames.start / RATE:.2f} s to {writer.frames.stop / RATE:.2f} s"
+    words = f"{request.path}: {writer.frames.start / RATE:.2f} s to {writer.frames.stop / RATE:.2f} s"
+    if request.format == ".otio":
+        return words + writer.otio()
+    {".mp4": writer.mp4, ".gif": writer.gif, ".wav": writer.wav, ".srt": writer.srt}[request.format]()
+    return words
 
 
 def draw_frames(
@@ -51,7 +66,7 @@ def draw_frames(
     take: Take,
     library: Library,
     ticks: Sequence[float],
-    progress: FractionCallback = _ignore,
+    progress: FractionCallback = ignore_progress,
 ) -> Generator[Array, None, None]:
     """The picture at each tick. The offscreen buffer is held until the generator ends or is closed."""
     base = open_offscreen(request.frame_size)
@@ -69,10 +84,8 @@ def draw_frames(
 
 
 class _Writer:
-    def __init__(
-        self, request: Request, scene: Scene, take: Take, library: Library, progress: FractionCallback
-    ) -> None:
-        self.request, self.scene, self.take, self.library, self.progress = request, scene, take, library, progress
+    def __init__(self, request: Request, take: Take, library: Library, draw: Draw, progress: FractionCallback) -> None:
+        self.request, self.take, self.library, self._draw, self.progress = request, take, library, draw, progress
         self.frames: Frames = request.frames_of(take)
 
     def still(self) -> str:
@@ -127,14 +140,18 @@ class _Writer:
         write_wav(self.request.path, self._mixer(), start, stop, lambda done: self.progress(done / (stop - start)))
 
     def srt(self) -> None:
-        transmissions = Radio(self.take, self.library).transmissions
+        transmissions = transmissions_in(self.take, self.library)
         write_subtitles(self.request.path, transmissions, self.frames.start, self.frames.stop)
 
-    def otio(self) -> None:
+    def otio(self) -> str:
         from director.export.editorial import write_timeline
+        from director.export.film import film_beside
 
+        film = film_beside(self.request.path, self.take, self.frames, is_rate_given=self.request.fps is not None)
+        self.frames = replace(self.frames, fps=film.fps) if film else self.frames
         self._ticks()
-        write_timeline(self.request.path, self.take, self.frames)
+        write_timeline(self.request.path, self.take, self.frames, film)
+        return f", with the film {film.path.name}" if film else ""
 
     def _mixer(self) -> Mixer:
         return Mixer(self.take, self.library, channel_prefix(self.request.camera))
@@ -148,6 +165,3 @@ class _Writer:
         if len(frames.numbers) > MOST_FRAMES:
             raise DirectorError(f"An export has at most {MOST_FRAMES} frames, not {len(frames.numbers)}. Lower --fps.")
         return [frames.tick_of(number) for number in frames.numbers]
-
-    def _draw(self, ticks: Sequence[float]) -> Generator[Array, None, None]:
-        return draw_frames(self.request, self.scene, self.take, self.library, ticks, self.progress)

@@ -76,16 +76,14 @@ class Game:
         launch: Launch,
         inputs: Iterable[Input] = (),
         process: GameProcess | None = None,
-        *,
-        deliver: Callable[[Callable[[], None]], object] = lambda change: change(),
     ) -> None:
-        """`deliver` is given each change to the take, and must call it in the thread that reads the take."""
         self.launch = _checked(launch)
         self.inputs = sorted(inputs, key=_TICK)  # all that was pressed, and all that is still to be replayed
         self.ending: Ending | None = None
         self.files = {self.launch.file}  # its source files
         self.ticks = 0
-        self._deliver = deliver
+        # It is given each change to the take, and must call it in the thread that reads the take.
+        self.deliver: Callable[[Callable[[], None]], object] = lambda change: change()
         self._understudy: Game | None = None
         self._start(process or GameProcess())
         if self.launch.size is None and self.status.wanted_size not in (None, self.status.size):
@@ -96,11 +94,8 @@ class Game:
     @classmethod
     def replaying(cls, launch: Launch, take: Take, **options: Any) -> Game:
         played = playthrough_of(take)
-        return cls(
-            replace(launch, size=launch.size or played.size, seed=take.seed, start=played.start),
-            played.input,
-            **options,
-        )
+        launch = replace(launch, seed=take.seed, start=played.start, answers=played.answers)
+        return cls(replace(launch, size=launch.size or played.size), played.input, **options)
 
     def __enter__(self) -> Game:
         return self
@@ -122,8 +117,13 @@ class Game:
 
     @property
     def notices(self) -> list[str]:
-        """A sentence for each thing in this game that cannot be rewound."""
-        return list(self.status.notices)
+        """A sentence for each thing in this game that cannot be rewound or drawn."""
+        return [*self.status.notices, *self.status.warnings]
+
+    @property
+    def is_running(self) -> bool:
+        """Whether its process is still there, as it is after an exception but not after a crash or a hang."""
+        return not self._process.is_closed
 
     def press(self, key: str) -> None:
         """Hold a key or a mouse button down from the next frame on."""
@@ -169,7 +169,7 @@ class Game:
         if frames > 0 and self.ending is None:
             first, stop = (bisect_left(self.inputs, tick, key=_TICK) for tick in (self.ticks, self.ticks + frames))
             events, growing = self.inputs[first:stop], self._growing
-            self._deliver(lambda: growing.note_input(events))
+            self.deliver(lambda: growing.note_input(events))
             self._call("advance", frames, events)
 
     def frame(self, seconds: float | None = None) -> Array:
@@ -198,10 +198,18 @@ class Game:
         """The value of a Python expression in the game's script, as numbers, text, lists and mappings."""
         return self._call("evaluate", expression)
 
+    def run(self, function: Callable[..., Any], *arguments: Any) -> Any:
+        """Call a function of an installed module in the game's process. Its arguments and result are pickled."""
+        return self._call("call", function, *arguments)
+
+    def assets(self) -> list[str]:
+        """The image and sound files that the game has loaded."""
+        return self._call("assets") if self.is_running else []
+
     def _start(self, process: GameProcess) -> None:
         self._process, self._is_closed = process, False
         weakref.finalize(self, process.close)
-        self._growing = GrowingTake(_name_of(self.launch.file), self.launch.seed, self.launch.start)
+        self._growing = GrowingTake(_name_of(self.launch.file), self.launch)
         self._exchange(self.launch)
         if self.ending is not None and not self.ticks:
             process.close()
@@ -250,7 +258,7 @@ class Game:
         growing = self._growing
         self.status, self.ticks, self.ending = update, update.ticks, update.ending
         self.files = self.files | set(update.files)
-        self._deliver(lambda: growing.apply(update))
+        self.deliver(lambda: growing.apply(update))
 
 
 def _checked(launch: Launch) -> Launch:

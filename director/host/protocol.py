@@ -15,7 +15,6 @@ from director.camera.view import View
 HISTORY_CAP = 512  # MB
 PATIENCE = 15.0  # s that one frame may take
 STARTING_PATIENCE = 3  # times as long, for the first frame
-SOUND = "sound.mix"  # the channel of all that was heard: tick × sample × (left, right), in 16 bits
 Size = tuple[int, int]
 
 
@@ -31,10 +30,11 @@ class Input(NamedTuple):
     """Something that the player did just before frame `tick`.
 
     `point` puts the pointer at (x, y), as fractions of the window from its top left, and `move` moves it by pixels.
+    After `take_over`, choices are no longer answered for the player.
     """
 
     tick: int
-    kind: Literal["down", "up", "raw_down", "raw_up", "type", "point", "move", "leave"]
+    kind: Literal["down", "up", "raw_down", "raw_up", "type", "point", "move", "leave", "take_over"]
     key: str = ""
     x: float = 0.0
     y: float = 0.0
@@ -59,6 +59,7 @@ class Launch:
     arguments: tuple[str, ...] = ()
     patience: float = PATIENCE
     history: float = HISTORY_CAP
+    answers: tuple[str, ...] | None = None  # to its first choices; None leaves all choices to the player
 
 
 @dataclass(frozen=True)
@@ -92,7 +93,8 @@ class Update:
     wanted_size: Size | None  # what it asked for after its window was open
     first_kept: int  # the oldest frame that can be drawn
     history_size: int  # bytes
-    notices: dict[str, int]
+    notices: list[str]  # of what cannot be rewound
+    warnings: list[str]  # of what cannot be drawn on this machine
     holds_pointer: bool  # whether it wants relative movement, as for looking round
     is_y_up: bool
     files: list[Path]  # its source files, where there are new ones

@@ -10,7 +10,8 @@ from beats import RATE, Take, TakeError
 from beats.arrays import Array
 from beats.takes.channels import GAME_TIME
 from beats.takes.take import Log
-from director.host.protocol import SOUND, Input, Size, Spoken, Update
+from director.host.protocol import Input, Launch, Size, Spoken, Update
+from media.pcm import SOUND
 
 GAME = "game"  # the constant that holds a `Playthrough`
 FIRST_CAPACITY = 1024  # ticks
@@ -22,9 +23,13 @@ class Playthrough:
 
     size: Size | None = None
     start: str | None = None
+    answers: tuple[str, ...] | None = None
     is_y_up: bool = False
     input: list[Input] = field(default_factory=list)
-    spoken: list[Spoken] = field(default_factory=list)
+
+
+_PLAYTHROUGH = TypeAdapter(Playthrough)
+_SPOKEN = TypeAdapter(list[Spoken])
 
 
 def is_of_a_game(take: Take) -> bool:
@@ -34,21 +39,36 @@ def is_of_a_game(take: Take) -> bool:
 def playthrough_of(take: Take) -> Playthrough:
     if not is_of_a_game(take):
         raise TakeError("This take was not recorded with --game, so it holds no input with which to play a game again.")
+    return _validated(_PLAYTHROUGH, take.constants[GAME])
+
+
+def spoken_in(take: Take) -> list[Spoken]:
+    return _validated(_SPOKEN, take.constants[GAME].get("spoken", []))
+
+
+def without_sound(take: Take) -> Take:
+    """A copy that is cheap to send to another process."""
+    return Take(take.log, {name: rows for name, rows in take.stored.items() if name != SOUND})
+
+
+def _validated(adapter: TypeAdapter[Any], value: object) -> Any:
     try:
-        return TypeAdapter(Playthrough).validate_python(take.constants[GAME])
+        return adapter.validate_python(value)
     except ValidationError as error:
         first = error.errors()[0]
-        raise TakeError(f"The take's input is damaged: {'.'.join(map(str, first['loc']))}: {first['msg']}.") from error
+        raise TakeError(f"The take is damaged: game.{'.'.join(map(str, first['loc']))}: {first['msg']}.") from error
 
 
 class GrowingTake:
     """Builds a take from a game's updates."""
 
-    def __init__(self, name: str, seed: int, start: str | None) -> None:
-        self._game: dict[str, Any] = {"size": None, "start": start, "is_y_up": False, "input": [], "spoken": []}
+    def __init__(self, name: str, launch: Launch) -> None:
+        answers = None if launch.answers is None else list(launch.answers)
+        self._game: dict[str, Any] = {"start": launch.start, "answers": answers, "input": [], "spoken": []}
         self._stored: dict[str, Array] = {}
         self._columns: dict[str, tuple[Array, int]] = {}  # each with the number of its rows that are filled
-        self.take = Take(Log(name, seed, constants={GAME: self._game}), self._stored)
+        self.take = Take(Log(name, launch.seed, constants={GAME: self._game}), self._stored)
+        self.take.game_file = str(launch.file)
 
     def note_input(self, events: list[Input]) -> None:
         self._game["input"] += map(list, events)

@@ -50,7 +50,7 @@ def additions_of(scene: Scene) -> tuple[list[Overlay], list[Plot]]:
     given = scene.load("overlays") or ()
     if not isinstance(given, list | tuple) or not all(isinstance(each, Overlay | Plot) for each in given):
         raise SceneError('overlays= takes a list of Overlay and Plot.\n  Write: overlays=[Overlay("Road", draw_road)]')
-    overlays = [each for each in given if isinstance(each, Overlay)] or [Overlay("Actors' trails", _trails)]
+    overlays = [each for each in given if isinstance(each, Overlay)] or [TRAILS]
     return overlays, [each for each in given if isinstance(each, Plot)]
 
 
@@ -63,3 +63,6 @@ def _trails(moment: Moment) -> Iterator[Stroke]:
     for name in lone_actors(moment.take):
         past = moment.take.rows(f"{name}.position", max(moment.tick - TRAIL, 0), moment.tick + 1)
         yield Stroke([moment[f"{name}.position"], *past[::-1]])
+
+
+TRAILS = Overlay("Actors' trails", _trails)

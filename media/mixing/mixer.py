@@ -19,7 +19,7 @@ from media.limiter import MEMORY, limit
 from media.mixing.music import MusicTrack
 from media.mixing.voices import add_line, placement
 from media.mixing.world import Grains, World
-from media.pcm import PER_TICK, Samples, from_db
+from media.pcm import PER_TICK, SOUND, Samples, from_db, from_pcm16
 from media.resampling import MARGIN, PHASES, interpolate
 
 BLOCK = 60  # ticks mixed at once; it bounds memory, and has no effect on the result
@@ -60,6 +60,10 @@ class Mixer:
     def _samples(self, first: int, last: int) -> Samples:
         result = np.zeros((last - first, 2), np.float32)
         start, stop = max(first // PER_TICK, 0), min(-(-last // PER_TICK), self.take.ticks)
+        if (recorded := self.take.stored.get(SOUND)) is not None and recorded.shape[1:] == (PER_TICK, 2):
+            heard = recorded.reshape(-1, 2)[max(first, 0) : max(last, 0)]
+            result[max(-first, 0) :][: len(heard)] = from_pcm16(heard)
+            return result
         if self._mixed_to == self._take_was != self.take.ticks:
             self._mixed_to = -1  # it ended on the take's last tick, which had no next tick to lead to
         self._take_was = self.take.ticks

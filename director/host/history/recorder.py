@@ -41,7 +41,7 @@ class Recorder:
         self.first, self.last = 0, -1  # the ticks that can be put back
         self.size = 0  # bytes, as estimated
         self.nodes: dict[int, Node] = {}  # by address
-        self.notices: dict[str, int] = {}  # what cannot be rewound, with the tick from which
+        self.notices: dict[str, None] = {}  # what cannot be rewound
         self.widgets: dict[Node, list[int]] = {}  # each with the addresses of its parts
         self.resources = Resources(self.add_root, self.notice)
         self.screens = Screens(self.add_root, self.notice)
@@ -61,7 +61,7 @@ class Recorder:
         self._new_roots.append(path)
 
     def notice(self, words: str) -> None:
-        self.notices.setdefault(words, max(self.last, 0))
+        self.notices[words] = None
 
     def record(self) -> None:
         tick = self.last = self.last + 1

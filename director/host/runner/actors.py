@@ -24,9 +24,10 @@ from beats.takes.channels import CHANNEL_NAME
 from director.host.history.memory import unpacked
 from director.host.history.nodes import Node
 from director.host.history.recorder import Recorder
-from director.host.runner.failures import is_games
+from director.host.modules import is_games
 
 MOST_FOUND = 16  # nodes that are recorded without being asked for
+LARGEST_ACTOR = 100  # nodes
 RESERVED = ("camera", "time", "sound")
 
 
@@ -51,10 +52,11 @@ class Actors:
 
     def find_in_game(self, base: Any, tick: int) -> None:
         """Record the nodes in the world that the game keeps in variables, under those variables' names."""
-        known = {path.node().this for path in self._paths.values() if not path.is_empty()}
-        for name, path in _named_paths(base):
-            if len(self._paths) < MOST_FOUND and name not in self._paths and path.node().this not in known:
-                known.add(path.node().this)
+        known = [path for path in self._paths.values() if not path.is_empty()]
+        for name, path in sorted(_named_paths(base), key=lambda named: _unlikeliness(named[1])):
+            is_part = any(each.is_ancestor_of(path) for each in known if _unlikeliness(each)[0] == 0) or path in known
+            if len(self._paths) < MOST_FOUND and name not in self._paths and not is_part:
+                known.append(path)
                 self.add(name, path, tick)
 
     def sample(self, world: NodePath) -> None:
@@ -135,6 +137,13 @@ def _chain_of(node: Node, tick: int) -> list[bytes] | None:
         chain.append(node.transform.at(tick))
         node = parent
     return chain
+
+
+def _unlikeliness(path: NodePath) -> tuple[int, int]:
+    """The player is most often an animated character, and the level has the most nodes."""
+    nodes = path.node().count_num_descendants()
+    is_character = nodes <= LARGEST_ACTOR and bool(path.find("**/+Character"))
+    return (0, path.get_num_nodes()) if is_character else (1, 0) if nodes <= LARGEST_ACTOR else (2, 0)
 
 
 def _named_paths(base: Any) -> Iterator[tuple[str, NodePath]]:

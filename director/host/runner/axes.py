@@ -27,7 +27,7 @@ def view_of(camera: Any, world: NodePath) -> View | None:
     turn = LQuaternionf()
     look_at(turn, matrix.xform_vec(LVector3f.forward()), matrix.xform_vec(LVector3f.up()), CS_zup_right)
     (x, y, z), (heading, pitch, roll) = matrix.get_row3(3), turn.get_hpr(CS_zup_right)
-    return View((x, y, z), (heading, pitch, roll), camera.node().get_lens().get_vfov())
+    return View((x, y, z), (heading, pitch, roll), min(camera.node().get_lens().get_fov()))
 
 
 def matrix_of(view: View) -> LMatrix4f:

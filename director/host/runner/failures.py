@@ -9,7 +9,7 @@ from pathlib import Path
 from types import FrameType
 
 from beats.errors import DirectorError
-from beats.tracebacks import is_authors
+from director.host.modules import is_games
 from director.host.protocol import Ending
 
 POLL = 0.1  # s
@@ -38,12 +38,6 @@ def place_in(places: Iterable[tuple[FrameType, int]]) -> str | None:
     """The last of these that is in the game's own code."""
     own = [(frame.f_code.co_filename, line) for frame, line in places if is_games(frame.f_globals)]
     return "{}, line {}".format(*own[-1]) if own else None
-
-
-def is_games(names: dict[str, object]) -> bool:
-    """Whether these are the globals of a module that the game's author wrote."""
-    name, file = names.get("__name__"), names.get("__file__")
-    return isinstance(file, str) and (name == "__main__" or is_authors(str(name), file))
 
 
 class Watchdog:

@@ -17,6 +17,7 @@ from panda3d.core import (
     ExecutionEnvironment,
     Filename,
     RenderState,
+    TexturePool,
     TransformState,
     VirtualFileSystem,
     get_model_path,
@@ -30,15 +31,18 @@ from beats.tracebacks import describe_failure
 from director.camera.view import View
 from director.host.history.recorder import Recorder
 from director.host.history.rewind import Rewind
-from director.host.protocol import SOUND, STARTING_PATIENCE, Answer, Ending, GameError, Input, Launch, Picture, Update
+from director.host.modules import game_modules
+from director.host.protocol import STARTING_PATIENCE, Answer, Ending, GameError, Input, Launch, Picture, Update
 from director.host.runner.actors import Actors, node_under
 from director.host.runner.axes import is_y_up, view_of
 from director.host.runner.clock import Clock, hold_chance
 from director.host.runner.drawing import Painter, looking_through, main_camera
-from director.host.runner.failures import Watchdog, ending_of, is_games
+from director.host.runner.failures import Watchdog, ending_of
+from director.host.runner.sound_files import opened_files
 from director.host.runner.soundtrack import Soundtrack
 from director.host.runner.story import Story
 from director.host.runner.window import Window
+from media.pcm import SOUND
 
 SETTINGS = """
 audio-library-name null
@@ -62,9 +66,9 @@ class Session:
         self._launch, self._receive, self._send = launch, receive, send
         load_prc_file_data("director", SETTINGS)
         self._recorder = Recorder(round(launch.history * 1e6))
-        self._clock, self._window = Clock(), Window(launch.size, self._recorder.notice)
+        self._clock, self._window = Clock(), Window(launch.size)
         self._painter, self._actors = Painter(self._window, self._recorder), Actors(self._recorder)
-        self._story, self._soundtrack = Story(), Soundtrack()
+        self._story, self._soundtrack = Story(launch.answers), Soundtrack()
         self._watchdog = Watchdog(launch.file, self._give_up)
         self._base: Any = None
         self._rewind: Rewind | None = None
@@ -118,6 +122,14 @@ class Session:
     def evaluate(self, expression: str) -> Any:
         self._return_to_present()
         return plain(eval(expression, vars(sys.modules["__main__"])))
+
+    def call(self, function: Callable[..., Any], *arguments: Any) -> Any:
+        self._return_to_present()
+        return function(*arguments)
+
+    def assets(self) -> list[str]:
+        textures = [texture.get_fullpath() for texture in TexturePool.find_all_textures()]
+        return [file.to_os_specific() for file in (*textures, *opened_files)]
 
     def _run_script(self) -> None:
         file = self._launch.file
@@ -183,7 +195,11 @@ class Session:
         self._clock.begin_frame(self._ticks)
         self._watchdog.start(self._launch.patience)
         for event in self._input.pop(self._ticks, ()):
-            self._window.deliver(event)
+            if event.kind == "take_over":
+                self._story.answers = None
+            else:
+                self._window.deliver(event)
+        self._story.answer_choices()
         if self._unstarted is not None:
             unknown = self._story.start(self._unstarted)
             if unknown is None:
@@ -233,8 +249,7 @@ class Session:
         files = []
         if self._modules != len(sys.modules):
             self._modules = len(sys.modules)
-            modules = [getattr(module, "__dict__", {}) for module in list(sys.modules.values())]
-            files = [Path(names["__file__"]) for names in modules if is_games(names)]
+            files = [Path(names["__file__"]) for names in game_modules()]
         recorder, window, self._sent = self._recorder, self._window, self._ticks
         self._send(
             Update(
@@ -246,7 +261,8 @@ class Session:
                 wanted_size=window.wanted_size,
                 first_kept=recorder.first,
                 history_size=recorder.size,
-                notices=recorder.notices,
+                notices=list(recorder.notices),
+                warnings=list(window.warnings),
                 holds_pointer=window.holds_pointer,
                 is_y_up=is_y_up(),
                 files=files,

@@ -10,6 +10,7 @@ from media.pcm import SAMPLE_RATE, Samples
 
 LONGEST_SOUND = 1800.0  # s; the rest is silent
 BLOCK = 2**16  # samples decoded at a time
+opened_files: list[Filename] = []
 
 
 class SoundFile:
@@ -46,5 +47,6 @@ def sound_file(name: Filename) -> SoundFile | None:
 
 @cache
 def _opened(path: str) -> SoundFile | None:
+    opened_files.append(Filename(path))
     cursor = MovieAudio.get(Filename(path)).open()
     return None if cursor is None else SoundFile(cursor)

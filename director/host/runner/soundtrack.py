@@ -76,7 +76,9 @@ class Soundtrack:
 
     def _note_lines(self, player: Player, start: int, stop: int, shift: int) -> None:
         for line in player.radio.between(start, stop):
-            begun = Spoken(max(line.start, start) + shift, 0, line.key, line.speaker, line.caption)
+            if line.caption_start >= stop:
+                continue
+            begun = Spoken(max(line.caption_start, start) + shift, 0, line.key, line.speaker, line.caption)
             index, spoken = self._lines.get(line, (len(self._lines), begun))
             self._fresh_lines[index] = spoken._replace(end=min(line.end, stop) + shift)
             self._lines[line] = index, spoken

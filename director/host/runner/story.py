@@ -3,22 +3,23 @@
 A sequencer's own ticks differ from those, since a game may make it late, pause it, or advance it only now and then.
 """
 
-import sys
 from array import array
 from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
-from beats import Sequence, Sequencer, Take, UnknownNameError, start_recording
+from beats import Controls, Sequence, Sequencer, Take, UnknownNameError, start_recording
 from beats.arrays import Array
 from beats.records import BeatSpan, Cue
 from beats.runtime.recording import Recording
+from beats.simulation.answering import AnswerSheet, numbered, obey
 from beats.takes.channels import GAME_TIME
+from director.host.modules import game_variables
 from director.host.protocol import StoryUpdate
-from director.host.runner.failures import is_games
 
 STRAIGHT = 1e-6  # a beat's u that bends less than this is stored as a line
 
@@ -64,7 +65,9 @@ class Feed(Growth):
 
 
 class Story:
-    def __init__(self) -> None:
+    def __init__(self, answers: tuple[str, ...] | None) -> None:
+        self.answers = answers  # None leaves the choices to the player
+        self._sheet: AnswerSheet | None = None
         self.feeds: list[Feed] = []
         self._update = StoryUpdate()
         self._frame = self._last_cue = self._runs = self._claims = 0
@@ -86,6 +89,13 @@ class Story:
         if sequencer.running(sequence) is None:
             sequencer.start(sequence)
         return None
+
+    def answer_choices(self) -> None:
+        for feed in self.feeds if self.answers is not None else ():
+            if (choice := feed.sequencer.choice) is not None:
+                known = chain(feed.sequencer.sequences.values(), _sequences_in_game())
+                self._sheet = self._sheet or AnswerSheet(self.answers, known)
+                obey(numbered(self._sheet.fill_in(Controls(), choice), choice), feed.sequencer)
 
     def note_frame(self) -> None:
         for growth, _ in self._own_takes.values():
@@ -182,12 +192,5 @@ class Story:
         Sequencer.__init__, Recording.__init__ = sequencer_made, recording_made  # type: ignore[method-assign, assignment]
 
 
-def game_variables() -> Iterator[Any]:
-    """The values of the global variables of the game's own modules."""
-    for module in list(sys.modules.values()):
-        if is_games(names := getattr(module, "__dict__", {})):
-            yield from list(names.values())
-
-
-def _sequences_in_game() -> list[Sequence[Any]]:
-    return [value for value in game_variables() if isinstance(value, Sequence)]
+def _sequences_in_game() -> Iterator[Sequence[Any]]:
+    yield from (value for value in game_variables() if isinstance(value, Sequence))

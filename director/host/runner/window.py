@@ -1,7 +1,6 @@
 """Gives the game a buffer that behaves as its window would, with a keyboard and a mouse that we work."""
 
 import builtins
-from collections.abc import Callable
 from typing import Any
 
 from direct.showbase.MessengerGlobal import messenger
@@ -27,8 +26,8 @@ USUAL_SIZE = (800, 600)
 
 
 class Window:
-    def __init__(self, size: Size | None, notice: Callable[[str], None]) -> None:
-        self._notice = notice
+    def __init__(self, size: Size | None) -> None:
+        self.warnings: set[str] = set()  # of what cannot be drawn here
         self.buffer: Any = None
         self.size = size
         self.wanted_size: Size | None = None
@@ -82,7 +81,7 @@ class Window:
             return self.buffer
 
         def make_pipe(base: Any, printPipeTypes: bool | None = None) -> None:
-            base.pipe = open_pipe(self._notice)
+            base.pipe = open_pipe(self.warnings.add)
             base.pipeList.append(base.pipe)
 
         def open_with_input(base: Any, *arguments: Any, **options: Any) -> Any:

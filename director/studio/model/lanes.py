@@ -10,7 +10,8 @@ import numpy as np
 from beats import Cue, Take
 from beats.records import TICK_OF, BeatSpan, cues_between
 from director.export.rows import pack_rows
-from media import Library, Radio
+from director.host.lines import transmissions_in
+from media import Library
 
 WITH_OWN_LANE = ("subject", "transmission")
 BETWEEN_CLAIMS = "   ·   "
@@ -57,7 +58,7 @@ class Lane(Generic[Item]):
 class Lanes:
     def __init__(self, take: Take, library: Library) -> None:
         self.take = take
-        self.spoken = Lane(Radio(take, library).transmissions)
+        self.spoken = Lane(transmissions_in(take, library))
         self.runs = Lane(take.runs)
         self.story_cues = [cue for cue in take.cues if cue.run is not None and cue.name not in WITH_OWN_LANE]
         self.world_cues = [cue for cue in take.cues if cue.run is None and cue.name not in WITH_OWN_LANE]

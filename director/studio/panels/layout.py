@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from imgui_bundle import icons_fontawesome_6 as icons
@@ -11,11 +12,12 @@ from beats import Moment
 from director.studio.model.lanes import latest_cue
 from director.studio.panels import bars, inspector, keys
 from director.studio.ui import theme
-from director.studio.ui.widgets import Box, em, panel, text
+from director.studio.ui.widgets import Box, em, fill, font, hint, panel, shortened, text, write
 
 if TYPE_CHECKING:
     from director.studio.studio import Studio
 
+MOST_NOTICES = 4
 SIDE = 18.0  # em, the width of each side panel
 BEAT_ROOM, CUE_ROOM, CRITERIA_ROOM = 9.2, 6.2, 12.0  # em kept for each, so that none moves while the take plays
 
@@ -41,6 +43,7 @@ def draw_window(studio: Studio) -> None:
     with panel("picture", picture, is_clear=True):
         with studio.showing_errors():
             studio.viewport.draw(picture, moment, studio.focus_on)
+        _draw_notices(studio.production.notices, picture)
         if studio.production.problem:
             _draw_problem(studio, picture, studio.production.problem)
     studio.exporter.draw(
@@ -58,6 +61,16 @@ def _draw_inspector(studio: Studio, moment: Moment) -> None:
     inspector.draw_cue(pointed or latest_cue(studio.timeline.lanes.story_cues, moment.tick), pointed is not None)
     imgui.set_cursor_pos_y(max(imgui.get_cursor_pos_y(), em((BEAT_ROOM + CUE_ROOM) * share)))
     inspector.draw_criteria(studio.production.verdicts, studio.transport)
+
+
+def _draw_notices(notices: Sequence[str], picture: Box) -> None:
+    """Along the bottom of the picture, where they take no clicks."""
+    with font(theme.SMALL):
+        for row, notice in enumerate(notices[:MOST_NOTICES], 1):
+            strip = picture._replace(top=picture.bottom - row * em(1.6), bottom=picture.bottom - (row - 1) * em(1.6))
+            fill(strip, theme.faded(theme.WELL, 0.85))
+            write(strip.left + em(0.6), strip.middle, shortened(notice, strip.width - em(1.2)), theme.CUE)
+            hint(notice if imgui.is_mouse_hovering_rect(strip[:2], strip[2:]) else "")
 
 
 def _draw_problem(studio: Studio, picture: Box, problem: str) -> None:

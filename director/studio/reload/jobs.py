@@ -8,9 +8,9 @@ from beats import Take, Verdict, replay, save_take
 from beats.arrays import Array
 from beats.files import note_inputs, protecting_inputs
 from beats.takes.take import Log
-from beats.testing.criterion import Criterion
-from beats.tracebacks import describe_failure
 from director.export.request import Request
+from director.host.modules import verdict_of
+from director.host.protocol import Launch
 from director.source import Source
 from director.studio.reload.sources import scene_modules
 from director.studio.reload.worker import Report
@@ -67,14 +67,18 @@ def export_take(report: Report, source: Source, packed: Packed, request: Request
             report(export(request, source.scene, source.take, source.library, report))
 
 
+def export_game_take(report: Report, launch: Launch, packed: Packed, request: Request | Path) -> None:
+    """As `export_take`. The pictures come from playing the game again."""
+    from director.export.games import export_game
+
+    with protecting_inputs((request if isinstance(request, Path) else request.path).suffix):
+        if isinstance(request, Path):
+            save_take(packed.unpacked(), request)
+            report(str(request))
+        else:
+            report(export_game(request, packed.unpacked(), launch, progress=report))
+
+
 def _judge(report: Report, source: Source) -> None:
-    verdicts = [_verdict(criterion, source.take) for criterion in source.scene.load("criteria") or ()]
+    verdicts = [verdict_of(criterion, source.take) for criterion in source.scene.load("criteria") or ()]
     report(Judged(verdicts, set(scene_modules().values())))
-
-
-def _verdict(criterion: Criterion, take: Take) -> Verdict:
-    """A mistake in one criterion does not hide the others."""
-    try:
-        return criterion.judge(take)
-    except Exception as error:
-        return Verdict(criterion.name, "failed", describe_failure(error))

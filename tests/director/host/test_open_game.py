@@ -9,7 +9,7 @@ import pytest
 
 from beats import UnknownNameError, expect, first_difference, load_take, save_take
 from director.host import GameError, GameExited, open_game
-from director.host.takes import playthrough_of
+from director.host.takes import spoken_in
 
 
 def is_gone(pid):
@@ -101,7 +101,7 @@ def test_the_take_holds_the_story_and_the_sound_in_the_games_own_frames(small_ga
     assert [(beat.start, beat.end) for beat in take.runs[0].beats] == [(60, 90), (90, 210), (210, 240)]
     assert take.at(130).playing[0].u == take.at(170).playing[0].u == pytest.approx(0.53, abs=0.02)
     assert take["gate.position"][-1, 2] == 2 and take.cues_named("clang")[0].tick == 210
-    (line,) = playthrough_of(take).spoken
+    (line,) = spoken_in(take)
     assert (line.start, line.speaker, line.caption) == (60, "Guard", "Stand clear!")
     assert np.flatnonzero(np.abs(take["sound.mix"]).max(axis=(1, 2)))[0] == 213  # the file opens with 55 ms of silence
 

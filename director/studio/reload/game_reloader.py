@@ -1,0 +1,74 @@
+"""Runs a game again on its recorded input when its source is saved."""
+
+from concurrent.futures import Future
+
+from beats import RATE, Take
+from director.host.game import Game
+from director.host.process import GameProcess
+from director.host.protocol import GameError
+from director.studio.reload.sources import Watcher
+from director.studio.reload.worker import in_a_thread
+
+LONGEST_OVERRUN = 120 * RATE  # frames by which a rerun may outlast the old take, to finish what that finished
+STEP = RATE // 2  # frames
+
+
+class GameReloader:
+    def __init__(self, game: Game) -> None:
+        self.watcher = Watcher(game.files)
+        self._spare: GameProcess | None = GameProcess()  # it loads the engine ahead of the next save
+        self._job: tuple[Future[Game], GameProcess] | None = None
+
+    @property
+    def is_busy(self) -> bool:
+        return self._job is not None
+
+    def start(self, old: Game, until: int | None = None) -> None:
+        """Play the input of `old` again, as far as it got or else `until` so many frames."""
+        self._cancel()
+        process, self._spare = self._spare or GameProcess(), None
+        ticks = old.take.ticks if until is None else until
+        inputs, finished = [event for event in old.inputs if event.tick < ticks], _finished(old.take)
+        had_ended = old.ending is not None and until is None
+
+        def play() -> Game:
+            game = Game(old.launch, inputs, process)
+            game.advance(ticks - game.ticks + had_ended)  # the frame that failed may be mended
+            while until is None and not game.ending and game.ticks < ticks + LONGEST_OVERRUN:
+                if _finished(game.take) >= finished or all(run.outcome != "running" for run in game.take.runs):
+                    break
+                game.advance(STEP)
+            if game.ending and game.ending.is_failure and game.ticks < ticks:
+                game.close()
+                raise GameError(game.ending.message)
+            return game
+
+        self._job = in_a_thread(play), process
+
+    def poll(self) -> Game | None:
+        """The new game, once it is ready. Raises the error of one that failed."""
+        if self._job is None or not self._job[0].done():
+            return None
+        (job, _), self._job = self._job, None
+        self._spare = GameProcess()
+        return job.result()
+
+    def watch(self, game: Game) -> None:
+        if not game.files <= self.watcher.files:
+            self.watcher.add(game.files)
+
+    def close(self) -> None:
+        self._cancel()
+        self.watcher.close()
+        if self._spare is not None:
+            self._spare.close()
+
+    def _cancel(self) -> None:
+        if self._job is not None:
+            (job, process), self._job = self._job, None
+            process.close()
+            job.add_done_callback(lambda done: None if done.exception() else done.result().close())
+
+
+def _finished(take: Take) -> int:
+    return sum(run.outcome != "running" for run in take.runs)
