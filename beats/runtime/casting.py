@@ -32,6 +32,14 @@ class Casting:
     def require_names(self, sequence: Sequence, cast: Cast) -> None:
         self._check(sequence, cast, (), is_complete=self.is_declared)
 
+    def lacking(self, sequence: Sequence, cast: Cast) -> str | None:
+        """Say which of the names that a run needs is not known, if any."""
+        try:
+            self.require_names(sequence, cast)
+        except UnknownNameError as error:
+            return str(error)
+        return None
+
     def require_actors(self, names: Collection[str], cast: Cast) -> None:
         for name in names if self.is_declared else ():
             self.actor(name, cast)

@@ -31,7 +31,7 @@ class OpenChoice(NamedTuple):
             if option not in self.options:
                 raise UnknownNameError.among(self.options, f"answer that {self.name!r} now offers", option)
             return self.options.index(option)
-        if isinstance(option, bool) or not 0 <= option < len(self.options):
+        if isinstance(option, bool) or not hasattr(option, "__index__") or not 0 <= option < len(self.options):
             raise StoryError(f"Choice {self.name!r} offers answers 0 to {len(self.options) - 1}, not {option!r}.")
         return option
 
@@ -39,7 +39,7 @@ class OpenChoice(NamedTuple):
 def offer(playhead: Playhead, choice: Choice) -> None:
     """Open the choice with the answers that are available now. With none, the beat ends at once."""
     progress = playhead.progress
-    given = progress.answers.get(playhead.beat.name, ())
+    given = _given(playhead, playhead.beat.name)
     offered = [
         text
         for text, answer in choice.answers.items()
@@ -47,9 +47,28 @@ def offer(playhead: Playhead, choice: Choice) -> None:
     ]
     if offered and playhead.is_live:
         progress.offered, progress.is_choosing = offered, True
+        progress.is_skipping &= choice.on_skip == "default"
         progress.pointed = offered.index(choice.default) if choice.default in offered else 0
         playhead.emit(CHOICE_CUE, {"choice": playhead.beat.name, "options": offered})
         _show_menu(playhead)
+
+
+def hand_answers_up(playhead: Playhead, parent: Playhead) -> None:
+    """A run is ending, and the one around it remembers its answers, unless that has a beat of the same name."""
+    for name, given in playhead.progress.answers.items():
+        if name not in parent.sequence:
+            parent.progress.answers[name] = _followed_by(parent.progress.answers.get(name, []), given)
+
+
+def _given(playhead: Playhead, name: str) -> list[str]:
+    """Return the answers that this run has given to a choice, and those that earlier runs have handed up."""
+    parent = playhead.parent
+    earlier = _given(parent, name) if parent and name not in parent.sequence else []
+    return [*earlier, *playhead.progress.answers.get(name, ())]
+
+
+def _followed_by(earlier: list[str], later: list[str]) -> list[str]:
+    return [*(each for each in earlier if each not in later), *later]
 
 
 def move_on(playhead: Playhead, then: Step) -> bool:
@@ -82,7 +101,7 @@ def _settle(playhead: Playhead, text: str) -> None:
     """Close the choice with this answer. The machine then picks the branch."""
     progress, name = playhead.progress, playhead.beat.name
     progress.offered = []
-    progress.answers[name] = [*(each for each in progress.answers.get(name, ()) if each != text), text]
+    progress.answers[name] = _followed_by(progress.answers.get(name, []), [text])
     playhead.emit(CHOSEN_CUE, {"choice": name, "option": text, "timed_out": progress.timed_out})
     for each in filter(None, (playhead, asking(playhead.core))):
         _show_menu(each)
@@ -90,7 +109,8 @@ def _settle(playhead: Playhead, text: str) -> None:
 
 def asking(core: Core) -> Playhead | None:
     """Return the newest run that is waiting for an answer."""
-    return next((each for each in reversed(core.playheads.values()) if each.progress.offered), None)
+    runs = reversed(core.playheads.values())
+    return next((each for each in runs if each.progress.offered and each.progress.reason is None), None)
 
 
 def open_choice(core: Core) -> OpenChoice | None:

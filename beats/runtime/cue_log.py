@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from beats.records import Cue
 from beats.runtime.notices import Notices
+from beats.story.arguments import require_callable
 from beats.story.cues import ENGINE_CUES, LASTING_CUES, STATE_CUES
 from beats.story.spelling import require_known
 
@@ -42,6 +43,7 @@ class CueLog:
         self._unconfirmed: set[str] = set()  # listened for, and not seen so far
 
     def listen(self, name: str | None, listener: Listener) -> None:
+        require_callable(listener, "A listener")
         if name is not None and name not in self._names:
             playing = {cue for each in self._core.playheads.values() for cue in each.sequence.cue_names}
             require_known(name, self._names | playing, "cue", is_complete=self._knows_every_name, hint=_HINT)

@@ -111,6 +111,7 @@ class Playhead(CueSteps):
         if parent := self.parent:
             parent.child, parent.progress.inner_outcome, parent.progress.carry = None, outcome, progress.carry
             parent.progress.going_to = progress.going_to
+            conversation.hand_answers_up(self, parent)
         del self.core.playheads[progress.id]
         self.core.log.states.pop(progress.id, None)
         if self.core.memo:

@@ -105,7 +105,7 @@ class Run(Generic[W]):
 
     @property
     def answers(self) -> Mapping[str, str]:
-        """The latest answer to each choice of this run and of the runs that it is nested in, by the choice's name."""
+        """The latest answer to each choice of this run, of those around it and of those that were inside it."""
         outer = parent.answers if (parent := self.parent) else {}
         return {**outer, **{choice: given[-1] for choice, given in self._progress.answers.items()}}
 

@@ -21,6 +21,7 @@ from beats.runtime.saving.capture import take_snapshot
 from beats.runtime.saving.restore import restore_snapshot
 from beats.runtime.saving.snapshot import Snapshot
 from beats.runtime.state import Standing
+from beats.story.arguments import require_callable
 from beats.story.cues import SKIP_OFFER
 from beats.story.screen import SKIP_HOLD
 from beats.story.sequence import Sequence
@@ -138,6 +139,7 @@ class Sequencer(Generic[W]):
 
     def on_restore(self, callback: Callable[[], object]) -> None:
         """Call `callback()` after each `restore`."""
+        require_callable(callback, "on_restore()")
         self._core.after_restore.append(callback)
 
     def emit(self, name: str, /, **data: Any) -> None:
@@ -157,9 +159,9 @@ class Sequencer(Generic[W]):
 
     def set_time_scale(self, scale: float) -> None:
         """Slow the game from the next tick on. A beat's `time_scale` multiplies this. A scale of 0 pauses."""
-        if not 0 <= scale < math.inf:
+        if not hasattr(scale, "__float__") or not 0 <= scale < math.inf:
             raise StoryError(f"A time scale is a number, 0 or more, not {scale!r}.")
-        self._core.clock.base_time_scale = scale
+        self._core.clock.base_time_scale = float(scale)
 
     def pause(self) -> None:
         """Hold the story, its voices and its camera until `resume`."""
@@ -237,9 +239,9 @@ class Sequencer(Generic[W]):
 
         With `smooth`, acts are then drawn at the frame's exact time. That never changes what the story does.
         """
-        if not 0 <= dt <= LONGEST_FRAME:
+        if not hasattr(dt, "__float__") or not 0 <= dt <= LONGEST_FRAME:
             raise StoryError(f"advance() takes the frame's seconds, from 0 to {LONGEST_FRAME:g}, not {dt!r}.")
-        self._core.advance(dt * RATE, smooth)
+        self._core.advance(float(dt) * RATE, smooth)
 
     def step(self, gameplay: Callable[[], object] | None = None) -> None:
         """Play one tick: `gameplay()` first, so that gates see this tick's world, and then the runs."""

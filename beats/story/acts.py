@@ -20,6 +20,9 @@ class Act(ABC, Generic[W]):
     An act keeps no state of its own, because many runs may play it at once.
     """
 
+    story_kind = "an act"
+    takes_time = False  # if so, one call from `enter=` or `do=` would do nothing
+
     def __init__(self, target: Any) -> None:
         self.target = target  # a role or an actor's name, a function of the run, or the object itself
         self.source = Source.here()

@@ -5,7 +5,13 @@ from collections.abc import Iterable
 from numbers import Real
 from typing import Any
 
-from beats.errors import authoring_error, require_parameters
+from beats.errors import StoryError, authoring_error, require_parameters
+
+PLACES = {
+    "an act": 'Beat("cross", 2, act=walk_to("hero", (4, 12)))',
+    "a beat": 'Sequence("meeting", Beat("wait", 1), say("hero", "Hello."))',
+    "a cue": 'Beat("leave", 1, cues={0: fade_out()})',
+}
 
 
 def require_seconds(value: Any, what: str, form: str) -> None:
@@ -19,8 +25,21 @@ def require_within(value: object, what: str, lowest: float, highest: float, form
         raise authoring_error(f"{what} must be a number from {lowest:g} to {highest:g}, not {value!r}.", form)
 
 
-def require_function(value: object, what: str, form: str) -> None:
+def refuse_misplaced(value: object) -> None:
+    """Acts, beats and cues look alike as they are written. `value` has no place here, so say where it belongs."""
+    if kind := getattr(value, "story_kind", None):
+        name = f"The cue {value.name!r}" if kind == "a cue" else repr(value)  # type: ignore[attr-defined]
+        raise authoring_error(f"{name} is {kind}, which cannot go here.", PLACES[kind])
+
+
+def require_callable(value: object, what: str) -> None:
     if not callable(value):
+        raise StoryError(f"{what} needs a function, not {value!r}. Pass the function; do not call it.")
+
+
+def require_function(value: object, what: str, form: str) -> None:
+    if not callable(value) or getattr(value, "takes_time", False):
+        refuse_misplaced(value)
         problem = f"{what} needs a function of the run, not {value!r}. Pass the function; do not call it."
         raise authoring_error(problem, form)
     require_parameters(value, what, "run")
@@ -35,6 +54,7 @@ def require_optional_functions(**options: object) -> None:
 def require_name(name: object, what: str, form: str) -> None:
     # Names stand in times such as `collapse:0.5` and in state diagrams, so they hold no punctuation.
     if not isinstance(name, str) or not name.isidentifier():
+        refuse_misplaced(name)
         raise authoring_error(f"A {what}'s name is one word of letters, digits and underscores, not {name!r}.", form)
 
 

@@ -40,6 +40,7 @@ class Beat(Generic[W]):
     takes `blend` seconds to get there. With `put_back`, what its acts move goes back if the run is aborted.
     """
 
+    story_kind = "a beat"
     is_named = True  # by the author; any other beat gets a number where its name would clash
     goes_to: str | None = None  # the beat that it may jump to
 
@@ -98,6 +99,11 @@ class Beat(Generic[W]):
     def wants_camera(self) -> bool:
         """Whether it has a shot, or is a line of dialogue, which gets one by default."""
         return self.shot is not None or getattr(self, "is_line", False)
+
+    @property
+    def actor_names(self) -> tuple[str, ...]:
+        """The roles and actors that it names, apart from those of its acts."""
+        return self.subject_names
 
     @cached_property
     def act_keys(self) -> list[str]:

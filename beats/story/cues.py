@@ -32,6 +32,7 @@ _CUES_FORM = 'cues={0.5: "horn", after(0.6): "creak", when(is_close): cue("shout
 class CuePlan(Generic[W]):
     """A cue that has not fired yet."""
 
+    story_kind = "a cue"
     name: str
     do: Action[W] | None
     data: dict[str, Any]

@@ -13,7 +13,13 @@ from beats.errors import UnknownNameError, authoring_error
 from beats.story import music as score
 from beats.story import screen
 from beats.story.acts import Act
-from beats.story.arguments import claim_names, require_name, require_optional_functions, require_seconds
+from beats.story.arguments import (
+    claim_names,
+    refuse_misplaced,
+    require_name,
+    require_optional_functions,
+    require_seconds,
+)
 from beats.story.beat import Beat
 from beats.story.cues import MUSIC, SKIP_OFFER, CuePlan, Cues, as_plans, cue
 from beats.story.lengths import Nested
@@ -128,7 +134,7 @@ class Sequence(Generic[W]):
     @cached_property
     def actor_names(self) -> dict[str, Source]:
         """The roles and actors that its subjects and acts name, each with a place where it is written."""
-        names = {name: beat.source for beat in self.beats for name in beat.subject_names}
+        names = {name: beat.source for beat in self.beats for name in beat.actor_names}
         acts = (act for beat in self.beats for act in beat.acts if isinstance(act, Act))
         return names | {name: act.source for act in acts for name in act.actor_names}
 
@@ -166,6 +172,7 @@ def require_no_exits(sequence: Sequence) -> None:
 
 def _checked_beats(name: str, beats: tuple[Beat, ...]) -> tuple[Beat, ...]:
     if not beats or not all(isinstance(beat, Beat) for beat in beats):
+        refuse_misplaced(next((each for each in beats if not isinstance(each, Beat)), None))
         raise authoring_error(f"Sequence {name!r} needs one or more beats, each as its own argument.", _FORM)
     written = Counter(beat.name for beat in beats if beat.is_named)
     for repeated, count in written.items():

@@ -172,3 +172,35 @@ def test_a_choice_whose_answers_lead_nowhere_is_remembered_for_later_beats():
     sequencer.answer(1)
     sequencer.advance(1)
     expect(take).cue("told", colour="Blue.").once()
+
+
+def test_an_answer_inside_a_branch_is_remembered_after_it():
+    inner = choose("more", {"Why?": option(once=True), "Back.": None})
+    sequencer, _ = playing(Sequence("talk", choose("topic", {"Ask.": [inner, go_to("topic")]}), start_if=bool))
+    for answer in ("Ask.", "Why?", "Ask."):
+        sequencer.answer(answer)
+        sequencer.advance(0.1)
+    assert (sequencer.choice.options, sequencer.runs[0].answers["more"]) == (("Back.",), "Why?")
+
+
+def test_a_choice_that_stops_a_skip_is_not_marked_as_skipped():
+    sequencer, take = playing(talk())
+    sequencer.skip()
+    assert [each.skipped for each in take.cues_named("choice_offered")] == [False]
+
+
+def test_an_answer_may_play_a_sequence_and_then_go_back():
+    aside = Sequence("aside", say("guide", "The keeper."))
+    sequencer, take = playing(Sequence("talk", choose("topic", {"Who?": [aside, go_to("topic")]}), start_if=bool))
+    sequencer.answer("Who?")
+    sequencer.advance(2)
+    assert (said(take), sequencer.choice.name) == (["The keeper."], "topic")
+
+
+def test_no_choice_is_open_for_the_cues_of_an_abort():
+    seen = []
+    story = Sequence("talk", choose("topic", {"Yes.": None}), on_abort="left", start_if=bool)
+    sequencer, _ = playing(story)
+    sequencer.on("left", lambda _: seen.append(sequencer.choice))
+    sequencer.runs[0].abort()
+    assert seen == [None]

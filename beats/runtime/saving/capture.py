@@ -9,8 +9,11 @@ from typing import TYPE_CHECKING, Any
 
 from beats.runtime.instance import Instance
 from beats.runtime.playhead import Playhead
+from beats.runtime.saving.node_poses import read_node_poses
 from beats.runtime.saving.snapshot import SavedInstance, SavedNotices, SavedState, Snapshot
 from beats.story.acts import Act
+from beats.story.dialogue.choices import Choice
+from beats.story.dialogue.lines import Say
 
 if TYPE_CHECKING:
     from beats.runtime.core import Core
@@ -44,6 +47,7 @@ def take_snapshot(core: Core, copied: dict[int, Any] | None = None) -> Snapshot:
             (cues.is_delivering, hooks.is_delivering),
         ),
         steps=list(_steps(core)),
+        nodes=read_node_poses(core) if copied is None else {},
     )
     shared = {} if copied is not None else _game_objects(core, state)
     snapshot = Snapshot(copy_state(state, dict(shared) if copied is None else copied))
@@ -92,6 +96,10 @@ def _saved(instance: Instance) -> SavedInstance:
         [beat.cue_keys[index] for index in sorted(progress.fired)],
         beat.act_keys,
         {key: act.read_pose(instance.playhead.run) for key, act in played_acts(instance.playhead)},
+        beat.key if isinstance(beat, Say) else None,
+        list(beat.length.answers) if isinstance(beat.length, Choice) else None,
+        instance.sequence.claims_of(progress.cast, beat),
+        instance.playhead.is_live and not instance.core.casting.lacking(instance.sequence, progress.cast),
     )
 
 

@@ -19,9 +19,10 @@ DEEPEST_NOTES = 32  # levels of lists and mappings
 TRACKS = {kind.__name__: kind for kind in (Track, Spline, Rotation)}
 VECTORS = {
     f"L{kind}{unit}"
-    for unit in "fd"
-    for kind in ("Quaternion", *(k + n for k in ("VecBase", "Vector", "Point") for n in "234"))
+    for unit in "fdi"
+    for kind in ("Quaternion", "Rotation", *(k + n for k in ("VecBase", "Vector", "Point") for n in "234"))
 }
+MATRICES = {f"LMatrix{size}{unit}" for unit in "fd" for size in "34"}
 
 
 def encode(value: Any, actors: Mapping[int, str], where: str, *, is_acts: bool = False, depth: int = 0) -> Any:
@@ -52,6 +53,8 @@ def encode(value: Any, actors: Mapping[int, str], where: str, *, is_acts: bool =
         return {"$array": [value.dtype.name, list(value.shape), inside(value.ravel().tolist())]}
     if kind.__module__ == "panda3d.core" and kind.__name__ in VECTORS:
         return {"$vector": [kind.__name__, inside([value[index] for index in range(len(value))])]}
+    if kind.__module__ == "panda3d.core" and kind.__name__ in MATRICES:
+        return {"$vector": [kind.__name__, inside([number for row in value for number in row])]}
     if kind is Random:
         return {"$random": inside(value.getstate())}
     if isinstance(value, Track):
@@ -86,7 +89,7 @@ def decode(value: Any, actors: Mapping[str, Any]) -> Any:
             return {"$dict": dict, "$tuple": tuple, "$set": set}[tag](items)
         case "$array", [str(dtype), list(shape), list(items)] if np.dtype(dtype).kind in "biuf":
             return np.array(items, dtype).reshape(shape)
-        case "$vector", [str(name), list(numbers)] if name in VECTORS:
+        case "$vector", [str(name), list(numbers)] if name in VECTORS | MATRICES:
             from panda3d import core
 
             return getattr(core, name)(*numbers)

@@ -2,23 +2,18 @@
 
 from __future__ import annotations
 
-import math
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from beats.clock import RATE, whole_ticks
-from beats.errors import SaveError, UnknownNameError
-from beats.runtime import beat_clock
+from beats.errors import SaveError
 from beats.runtime.agenda import Step
 from beats.runtime.instance import Instance
-from beats.runtime.lifecycle import OPTION
 from beats.runtime.playhead import Playhead
 from beats.runtime.run import Run
 from beats.runtime.saving.capture import copy_state, played_acts
-from beats.runtime.saving.snapshot import SavedInstance, SavedState, Snapshot
-from beats.story.beat import COOLING_DOWN, RESTING_STATES
-from beats.story.dialogue.choices import Choice
-from beats.story.lengths import ClipLength, Fixed, Nested
+from beats.runtime.saving.fitting import fit, follow_edits
+from beats.runtime.saving.node_poses import write_node_poses
+from beats.runtime.saving.snapshot import SavedState, Snapshot
 from beats.story.sequence import Sequence
 
 if TYPE_CHECKING:
@@ -37,7 +32,10 @@ def restore_snapshot(core: Core, snapshot: Snapshot, copied: dict[int, Any] | No
         state = decoded_state(snapshot, core.casting.actors)
     else:
         state = copy_state(snapshot._state, dict(snapshot._shared) if copied is None else copied)
-    sequences = _fit(core, state, snapshot._sequences)
+    sequences = fit(core, state, snapshot._sequences)
+    _require_sound_steps(state)
+    if copied is None and not state.clock.base_time_scale:  # It was saved from a pause menu, which is not restored.
+        state.clock.base_time_scale = core.clock.base_time_scale
 
     core.poses.settle()
     handles = {(each.progress.id, each.sequence.name): each.run for each in core.playheads.values()}
@@ -54,83 +52,19 @@ def restore_snapshot(core: Core, snapshot: Snapshot, copied: dict[int, Any] | No
     _restore_shared(core, state)
     instances = _restore_instances(core, state, sequences, handles)
     core.agenda.steps = _steps(core, state, instances)
+    for saved in reversed(state.instances):
+        if (playhead := core.playheads.get(saved.progress.id)) is not None:
+            core.agenda.steps += follow_edits(playhead, saved)
     for ledger in core.ledgers:
         ledger.join(core, "restore")
     if copied is None:
         core.poses.defer(core.characters, core.characters.restored)
+        core.poses.defer(write_node_poses, partial(write_node_poses, core.casting.actors, state.nodes))
     core.agenda.steps[:0] = [(type(each).record_tick, each, None) for each in core.recordings]  # if it was cut short
     for saved in state.instances if copied is None else ():
         if (playhead := core.playheads.get(saved.progress.id)) is not None:
             _restore_poses(playhead, saved.poses)
     _tell_the_game(core)
-
-
-def _fit(core: Core, state: SavedState, given: dict[int, Sequence]) -> dict[int, Sequence]:
-    """Return each instance's sequence, and move its progress onto that. Refuse with all that does not fit."""
-    sequences: dict[int, Sequence] = {}
-    by_run: dict[int | None, tuple[SavedInstance, Sequence]] = {}
-    known = {each.sequence.name: each.sequence for each in core.roster.instances.values()} | core.roster.named
-    problems = []
-    for saved in sorted(state.instances, key=lambda each: each.progress.id):
-        original, is_running = given.get(saved.number), saved.state not in RESTING_STATES
-        is_replaced = original is None or (original not in known.values() and saved.sequence in core.roster.named)
-        sequence = known.get(saved.sequence) if is_replaced else original
-        if is_running and saved.progress.parent is not None:
-            if saved.progress.parent not in by_run:
-                problems.append(f"The run that {saved.sequence!r} was nested in cannot be resumed.")
-                continue
-            sequence = _fit_option(*by_run[saved.progress.parent], saved.sequence, problems)
-        elif sequence is None and (is_running or saved.state == COOLING_DOWN):
-            missing = UnknownNameError.among(known, "sequence", saved.sequence)
-            problems.append(f"{missing} Give it to Sequencer(...) or add() before restoring.")
-        if sequence is None or (is_running and not _fit_beat(saved, sequence, problems)):
-            continue
-        if not is_running:
-            saved.progress.beat = 0
-            if saved.is_watcher and sequence.start_if is None:
-                continue
-        sequences[saved.number], by_run[saved.progress.id] = sequence, (saved, sequence)
-    if problems:
-        raise SaveError("\n  ".join(["The snapshot does not fit the story as it is now:", *problems]))
-    _require_sound_steps(state)
-    return sequences
-
-
-def _fit_option(parent: SavedInstance, outer: Sequence, name: str, problems: list[str]) -> Sequence | None:
-    length = outer.beat(parent.beat).length
-    options = [option.sequence for option in length.options] if isinstance(length, Nested) else []
-    saved_number = parent.state.partition(OPTION)[2]
-    matching = [number for number, each in enumerate(options) if each.name == name]
-    if not matching:
-        problems.append(f"Beat {parent.beat!r} of {outer.name!r} no longer plays the sequence {name!r}.")
-        return None
-    number = next((each for each in matching if str(each) == saved_number), matching[0])
-    parent.state = f"{parent.beat}{OPTION}{number}"
-    return options[number]
-
-
-def _fit_beat(saved: SavedInstance, sequence: Sequence, problems: list[str]) -> bool:
-    try:
-        index = sequence.index(saved.beat)
-    except UnknownNameError as error:
-        problems.append(str(error))
-        return False
-    beat, progress = sequence.beats[index], saved.progress
-    kinds = {saved.kind, beat.length.kind}
-    if len(kinds) > 1 and kinds & {"gated", "nested"}:
-        problems.append(f"Beat {beat.name!r} of {sequence.name!r} was {saved.kind}, and is now {beat.length.kind}.")
-        return False
-    if saved.state.partition(OPTION)[0] != saved.beat:
-        problems.append(f"The run of {sequence.name!r} is in beat {saved.beat!r}, but in the state {saved.state!r}.")
-        return False
-    if progress.is_choosing:
-        texts = beat.length.answers if isinstance(beat.length, Choice) else {}
-        for text in progress.offered or progress.answers.get(beat.name, [""])[-1:]:
-            if text not in texts:
-                problems.append(f"Choice {beat.name!r} of {sequence.name!r} no longer has the answer {text!r}.")
-    progress.beat, fired = index, set(saved.fired)
-    progress.fired = {number for number, key in enumerate(beat.cue_keys) if key in fired} if fired else set()
-    return True
 
 
 def _restore_shared(core: Core, state: SavedState) -> None:
@@ -169,7 +103,6 @@ def _restore_instances(
             playhead.run._follow(playhead)
             if parent := playhead.parent:
                 parent.child = playhead
-            _follow_new_length(playhead)
     instances = dict(roster.instances)
     for sequence in roster.added.values():
         roster.watch(sequence)
@@ -183,19 +116,6 @@ def _restore_poses(playhead: Playhead, poses: dict[str, Any]) -> None:
         playhead.core.poses.defer(
             (playhead, key), show if poses.get(key) is None else partial(act.write_pose, run, poses[key])
         )
-
-
-def _follow_new_length(playhead: Playhead) -> None:
-    """If the beat has been retimed, go on from the same `u`."""
-    progress, length = playhead.progress, playhead.beat.length
-    is_unknown_clip = isinstance(length, ClipLength) and length.key not in playhead.core.clips
-    if not isinstance(length, Fixed | ClipLength) or is_unknown_clip or progress.span == math.inf:
-        return
-    seconds = beat_clock.stated_seconds(playhead, length)
-    if seconds != progress.at_most:
-        progress.at_least = progress.at_most = seconds
-        progress.span = whole_ticks(seconds * RATE)
-        progress.elapsed = progress.u * progress.span
 
 
 def _require_sound_steps(state: SavedState) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import math
+import zlib
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import cache
@@ -11,7 +12,6 @@ from pathlib import Path
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
-from pydantic_core import from_json
 
 from beats.errors import DirectorError, SaveError
 from beats.files import atomic_write
@@ -20,12 +20,15 @@ from beats.runtime.saving.notes import decode, encode
 from beats.runtime.saving.snapshot import SavedState, Snapshot
 
 FORMAT_KEY, FORMAT = "rogue_director_snapshot", 1
+CHECKSUM_KEY = "checksum"
 LARGEST_FILE = 64 * 2**20  # bytes
 _ENDLESS = -1.0  # JSON has no infinity, and a beat's span is never negative
 
 
 def save_snapshot(snapshot: Snapshot, path: str | Path) -> None:
     """Write `snapshot` as JSON. An existing file is replaced only by a complete one."""
+    if not isinstance(snapshot, Snapshot):
+        raise SaveError(f"save_snapshot() takes sequencer.snapshot() and then a path, not a {type(snapshot).__name__}.")
     text = json.dumps(to_data(snapshot), allow_nan=False).encode()
     if len(text) > LARGEST_FILE:
         raise SaveError(f"The snapshot is not saved, since it is over the limit of {LARGEST_FILE // 2**20} MiB.")
@@ -37,10 +40,10 @@ def load_snapshot(path: str | Path) -> Snapshot:
     try:
         if Path(path).stat().st_size > LARGEST_FILE:
             raise SaveError(f"{path} is over the limit of {LARGEST_FILE // 2**20} MiB for a save file.")
-        return from_data(from_json(Path(path).read_text("utf-8-sig"), allow_inf_nan=False), str(path))
+        return from_data(json.loads(Path(path).read_bytes(), parse_constant=_refuse), str(path))
     except OSError as error:
         raise SaveError(f"Cannot read {path}: {error.strerror or error}.") from error
-    except ValueError as error:
+    except (ValueError, RecursionError) as error:
         raise SaveError(f"{path} is not a save file, or is cut off or damaged: {error}.") from error
 
 
@@ -50,7 +53,8 @@ def to_data(snapshot: Snapshot) -> dict[str, Any]:
         names = snapshot._actor_names
         state = _with_notes(state, lambda notes, where, is_acts: encode(notes, names, where, is_acts=is_acts))
         _map_spans(state, lambda number: _ENDLESS if number == math.inf else number)
-    return {FORMAT_KEY: FORMAT, **_adapter().dump_python(state, mode="json")}
+    data = _adapter().dump_python(state, mode="json")
+    return {FORMAT_KEY: FORMAT, CHECKSUM_KEY: _checksum(data), **data}
 
 
 def from_data(data: Any, what: str = "The data") -> Snapshot:
@@ -60,10 +64,15 @@ def from_data(data: Any, what: str = "The data") -> Snapshot:
     if version > FORMAT:
         raise SaveError(f"{what} has format {version}; this release reads up to {FORMAT}. Upgrade rogue-director.")
     try:
-        return Snapshot(_adapter().validate_python(data), is_encoded=True)
+        state = _adapter().validate_python(data)
     except ValidationError as error:
         first = error.errors()[0]
         raise SaveError(f"{what} is damaged: {'.'.join(map(str, first['loc']))}: {first['msg']}.") from error
+    if CHECKSUM_KEY in data and data[CHECKSUM_KEY] != _checksum(data):
+        raise SaveError(
+            f"{what} is damaged, or was changed after it was saved. If you meant that, remove its {CHECKSUM_KEY!r}."
+        )
+    return Snapshot(state, is_encoded=True)
 
 
 def decoded_state(snapshot: Snapshot, actors: Mapping[str, Any]) -> SavedState:
@@ -79,6 +88,20 @@ def decoded_state(snapshot: Snapshot, actors: Mapping[str, Any]) -> SavedState:
         raise SaveError(f"The snapshot is damaged: {error}.") from error
 
 
+def _checksum(data: Mapping[str, Any]) -> str:
+    """It depends neither on the order of keys nor on whether 1.0 is written as 1, which other stores may change."""
+    try:
+        text = json.dumps({key: value for key, value in data.items() if key not in (FORMAT_KEY, CHECKSUM_KEY)})
+    except (TypeError, ValueError, RecursionError) as error:
+        raise SaveError(f"The snapshot is damaged: {error}.") from error
+    plain = json.loads(text, parse_float=lambda number: int(each) if (each := float(number)).is_integer() else each)
+    return f"{zlib.crc32(json.dumps(plain, sort_keys=True).encode()):08x}"
+
+
+def _refuse(constant: str) -> None:
+    raise ValueError(f"it holds {constant}")
+
+
 def _with_notes(state: SavedState, convert: Callable[[Any, str, bool], Any]) -> SavedState:
     instances = []
     for each in state.instances:
@@ -87,7 +110,8 @@ def _with_notes(state: SavedState, convert: Callable[[Any, str, bool], Any]) -> 
         poses = convert(each.poses, f"In {each.sequence!r}, the target of the act ", False)
         instances.append(replace(each, progress=replace(each.progress, memo=memo, act_memory=acts), poses=poses))
     memo, streams = convert(state.memo, "sequencer.memo", False), convert(state.streams, "A stream", False)
-    return replace(state, memo=memo, streams=streams, instances=instances)
+    nodes = convert(state.nodes, "The node of the actor ", False)
+    return replace(state, memo=memo, streams=streams, instances=instances, nodes=nodes)
 
 
 def _map_spans(state: SavedState, convert: Callable[[float], float]) -> None:

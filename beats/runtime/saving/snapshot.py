@@ -23,6 +23,11 @@ class SavedInstance:
     fired: list[str]  # the keys of the beat's cues that have fired
     acts: list[str]  # the keys of the beat's acts
     poses: dict[str, Any] = field(default_factory=dict)  # of their targets
+    # The rest says how the story was then, so that an edit can be noticed.
+    line: str | None = None  # the key of the line that it is saying
+    answers: list[str] | None = None  # all that its choice has
+    claims: list[str] | None = None
+    has_its_actors: bool = False
 
 
 @dataclass
@@ -48,9 +53,8 @@ class SavedState:
     recent_cues: list[Cue]
     lasting_cues: list[Cue]
     notices: SavedNotices
-    steps: list[
-        tuple[str, str, int, Any]
-    ]  # what was left of the tick: a method, its owner's kind and number, an argument
+    steps: list[tuple[str, str, int, Any]]  # the rest of the tick: a method, its owner's kind and number, an argument
+    nodes: dict[str, Any] = field(default_factory=dict)  # what the story animates, by actor and property
 
 
 class Snapshot:

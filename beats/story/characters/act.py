@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 from beats.errors import authoring_error
@@ -50,12 +51,14 @@ def is_point(value: Any) -> bool:
 
 
 def require_target(value: Any, form: str) -> None:
+    if hasattr(value, "is_empty") and value.is_empty():
+        raise authoring_error("A place is an empty NodePath, as find() returns when nothing matches.", form)
     if not (isinstance(value, str) or callable(value) or is_point(value) or hasattr(value, "get_net_transform")):
         raise authoring_error(f"A place is two or three numbers, a NodePath or an actor's name, not {value!r}.", form)
 
 
 def require_number(value: Any, name: str, form: str, least: float = 0.0) -> None:
-    if isinstance(value, bool) or not isinstance(value, int | float) or not least <= value < math.inf:
+    if isinstance(value, bool) or not isinstance(value, float | Real) or not least <= float(value) < math.inf:
         bound = "" if least == -math.inf else f", {least:g} or more"
         raise authoring_error(f"{name} is a number{bound}, not {value!r}.", form)
 

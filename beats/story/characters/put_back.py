@@ -6,11 +6,11 @@ import copy
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
+from beats.errors import authoring_error
 from beats.story.acts import Act
 from beats.story.characters.act import CharacterAct, name_of
 from beats.story.characters.state import cross_fade
+from beats.story.properties import UNREADABLE, read_property, write_property
 from beats.story.tracks.animate import Animate
 from beats.story.types import W
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from beats.runtime.run import Run
     from beats.runtime.sequencer import Sequencer
 
-MEMO_KEY = "put back"  # in the sequencer's notes: a list of a run's id, an actor, a property or None, and its value
+MEMO_KEY = "beats.put_back"  # in the sequencer's notes: a run's id, an actor, a property or None, and its value
 
 
 class PutBack(CharacterAct[W]):
@@ -54,8 +54,7 @@ def settle_notes(sequencer: Sequencer, run: int, parent: int | None, is_aborted:
         if key is None:
             _put_character_back(sequencer, name, value)
         elif _exists(target := sequencer.actors.get(name)):
-            setter = getattr(target, f"set_{key}", None)
-            setattr(target, key, value) if setter is None else setter(value)
+            write_property(target, key, value)
 
 
 def _put_character_back(sequencer: Sequencer, name: str, before: Any) -> None:
@@ -74,6 +73,7 @@ def _exists(target: Any) -> bool:
 
 
 def _read(target: Any, key: str) -> Any:
-    getter = getattr(target, f"get_{key}", None)
-    value = getattr(target, key) if getter is None else getter()
-    return value.copy() if isinstance(value, np.ndarray) else copy.copy(value)
+    if (value := read_property(target, key)) is UNREADABLE:
+        problem = f"put_back=True cannot read {key!r} from a {type(target).__name__}, so it could not put it back."
+        raise authoring_error(problem, f"a method get_{key}(), or on_abort=cue(..., do=put_it_back)")
+    return value

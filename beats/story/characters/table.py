@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from beats.story.characters.body import Body
     from beats.story.characters.node_body import NodeBody
 
-MEMO_KEY = "characters"
+MEMO_KEY = "beats.characters"
 MOST_YAW, MOST_PITCH, OUT_OF_SIGHT = 70.0, 40.0, 130.0  # degrees; past the last, the head eases back to the front
 
 
@@ -62,6 +62,9 @@ class Characters:
 
         if not actor:
             return None
+        if len(self._nodes) > 2 * len(actors := self._sequencer.actors):  # so that those who have left are let go
+            self._nodes = {each: body for each, body in self._nodes.items() if each in actors}
+            self._found = {each: found for each, found in self._found.items() if each in actors}
         self._nodes[name] = NodeBody(actor)
         return self._nodes[name]
 
@@ -181,7 +184,7 @@ class Characters:
                 state["holder"] = state["holder"] if body.is_held else None
 
     def run_ended(self, run: int, is_skipping: bool) -> None:
-        """Start to hand the nodes that a run directed back to the game."""
+        """Start to hand the nodes that a run directed back to the game, and forget those that are finished with."""
         now, seconds = self._sequencer.game_time, 0.0 if is_skipping else FADE
         for name, state in self.states.items():
             if state["run"] == run:
@@ -192,6 +195,8 @@ class Characters:
                         cross_fade(state, now, seconds, {}, part=part)
                     if self._nodes[name].game_is_animating():
                         cross_fade(state, now, seconds, {"": 1.0}, "game")
+        for name in [name for name, state in self.states.items() if self._is_finished_with(name, state)]:
+            del self.states[name]
 
     def restored(self) -> None:
         """Make the nodes agree with a snapshot. One that was moved only after that goes back to where it was found."""
@@ -209,6 +214,13 @@ class Characters:
                 if self._nodes[name].is_as_left:  # else the game has restored it itself
                     body.move_to(*found)
         self.draw(0.0)
+
+    def _is_finished_with(self, name: str, state: State) -> bool:
+        """Say whether the actor has left the game, or is wholly the game's again."""
+        if state["run"] is not None or self._sequencer.actors.get(name, False) is None:  # None may yet be made
+            return False
+        is_untouched = not (state["clips"] or state["holder"]) and state["is_shown"] is None
+        return is_untouched or self.body(name) is None
 
     def _give_back(self, name: str, state: State) -> None:
         last = max(state["clips"], key=lambda each: each["fade"][3] * (not each["part"]))

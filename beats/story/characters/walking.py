@@ -25,6 +25,8 @@ SHUFFLE, SHUFFLE_SPEED = 0.5, 1.0  # the walk's weight in a turn of 90 degrees o
 
 
 class _Move(CharacterAct[W]):
+    takes_time = True
+
     def save_pose(self, run: Run[W], memory: Any, u: float, seconds: float) -> Callable[[], object]:
         body = memory and run.sequencer.characters.body(memory["actor"])
         return tuple if body is None else body.save_place()

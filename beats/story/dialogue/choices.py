@@ -12,7 +12,7 @@ from beats.story.arguments import require_optional_functions, require_seconds
 from beats.story.beat import Beat
 from beats.story.cues import CHOICE_CUE, CHOSEN_CUE, MENU_CUE
 from beats.story.dialogue.lines import Say, require_text, slug
-from beats.story.lengths import Nested, Option
+from beats.story.lengths import Nested, Option, nested
 from beats.story.sequence import Sequence
 from beats.story.source import Source
 from beats.story.types import Condition, W
@@ -20,7 +20,7 @@ from beats.story.types import Condition, W
 if TYPE_CHECKING:
     from beats.runtime.run import Run
 
-Body: TypeAlias = "Sequence[W] | Beat[W] | list[Beat[W]] | None"
+Body: TypeAlias = "Sequence[W] | Beat[W] | list[Beat[W] | Sequence[W]] | None"
 _FORM = 'choose("reply", {"Lead on.": agree, "Not today.": [say("hero", "No.")], "Goodbye.": None})'
 
 
@@ -124,11 +124,19 @@ def _branches(name: str, answers: Mapping[str, Answer[W]]) -> Iterator[Option]:
         if isinstance(body, Beat | list | tuple) and body:
             title = slug(name, text) if slug(name, text) not in used else f"{slug(name, text)}_{number}"
             used.add(title)
-            body = Sequence(title, *([body] if isinstance(body, Beat) else body))
+            body = Sequence(title, *([body] if isinstance(body, Beat) else map(_as_beat, body)))
         if isinstance(body, Sequence):
             yield Option(partial(_was_given, name, text), body)
         elif body:
             raise authoring_error(f"The answer {text!r} leads to {body!r}, which is no sequence or beat.", _FORM)
+
+
+def _as_beat(step: Beat[W] | Sequence[W]) -> Beat[W]:
+    if not isinstance(step, Sequence):
+        return step
+    beat = Beat[W](f"play_{step.name}", nested(step))
+    beat.is_named = False
+    return beat
 
 
 def _was_given(choice: str, text: str, run: Run[Any]) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from beats.errors import authoring_error
@@ -39,14 +40,22 @@ class Say(Beat[W]):
         if not isinstance(speaker, str) or not isinstance(to, str | None):
             raise authoring_error("say() takes the names of the speaker and the listener, not the objects.", _FORM)
         require_text(text, "A line", _FORM)
+        if not isinstance(key, str | None) or not isinstance(label, str | None):
+            raise authoring_error("A line's key= and label= are text.", 'key="greeting", label="The keeper"')
         self.speaker, self.text, self.to, self.label = speaker, text, to, label
         self.key = key or f"{speaker}: {text}"
         spoken = cue(LINE_CUE, key=self.key, text=text, actor=self._actor, speaker=self._label, seconds=_duration)
-        cues = dict(options.pop("cues", None) or {})
+        if not isinstance(others := options.pop("cues", None) or {}, Mapping):
+            raise authoring_error(f"cues= maps each place to its cues, unlike {others!r}.", 'cues={0.5: "horn"}')
+        cues = dict(others)
         cues[0] = [spoken, *as_plans(cues.get(0, ()))]
         options.setdefault("subject", [speaker] if to is None else [speaker, to])
         super().__init__(name or slug(speaker, text), ClipLength(self.key, reading_time(text)), cues=cues, **options)
         self.is_named = name is not None
+
+    @property
+    def actor_names(self) -> tuple[str, ...]:
+        return (*self.subject_names, *filter(None, (self.speaker, self.to)))
 
     def _actor(self, run: Run[W]) -> str:
         return run.cast.get(self.speaker, self.speaker)

@@ -3,10 +3,12 @@
 import numpy as np
 import pytest
 from direct.actor.Actor import Actor
+from panda3d.core import NodePath
 
 from beats import (
     Beat,
     Sequence,
+    Sequencer,
     StoryError,
     Track,
     UnknownNameError,
@@ -205,3 +207,35 @@ def test_a_game_that_stops_its_animation_as_the_run_ends_is_left_idling_and_not_
     acting.play(1)
     assert acting.hero.get_anim_control("Walk").get_part().get_control_effect(acting.hero.get_anim_control("Walk")) == 0
     assert any(binding.weight == 1 for binding in acting.sequencer.characters.body("hero").puppet.skeleton._playing)
+
+
+def test_a_fade_and_a_colour_are_put_back():
+    node = NodePath("ghost")
+    fade = animate("ghost", alpha_scale=Track({0: 1, 1: 0}), color=Track({0: (1, 0, 0, 1), 1: (0, 0, 0, 1)}))
+    sequencer = Sequencer(actors={"ghost": node})
+    run = sequencer.start(Sequence("story", Beat("fade", 1, act=fade, put_back=True)))
+    sequencer.advance(0.5)
+    run.abort()
+    assert (node.get_sa(), node.has_color()) == (1, False)
+
+
+@pytest.mark.parametrize("leaves", [True, False])
+def test_characters_that_are_finished_with_are_forgotten(leaves):
+    sequencer, sizes = Sequencer(actors={}), []
+    for number in range(60):
+        name = f"extra{number:02}"
+        sequencer.actors[name] = NodePath(name)
+        sequencer.start(Sequence("cross", Beat("go", 0.1, act=[walk_to(name, (1, 1)), *[hide(name)] * leaves])))
+        sequencer.advance(1)
+        if leaves:
+            del sequencer.actors[name]
+        sizes.append(len(repr(sequencer.memo)))
+    assert max(sizes) < 2 * max(sizes[:3])
+
+
+def test_a_games_own_note_named_characters_is_left_alone():
+    sequencer = Sequencer(actors={"hero": NodePath("hero")})
+    sequencer.memo["characters"] = ["Ann"]
+    sequencer.start(Sequence("story", Beat("go", 0.1, act=walk_to("hero", (1, 1)))))
+    sequencer.advance(1)
+    assert sequencer.memo["characters"] == ["Ann"]

@@ -1,0 +1,51 @@
+"""The slips of a first cutscene. Each is refused at once, with its cause."""
+
+import numpy as np
+import pytest
+from panda3d.core import NodePath
+
+from beats import Beat, DirectorError, Sequence, Sequencer, choose, cue, fade_out, hide, say, walk_to
+
+
+def playing(*beats):
+    sequencer = Sequencer(actors={"hero": NodePath("hero")})
+    sequencer.start(Sequence("story", *beats))
+    return sequencer
+
+
+def asking():
+    return playing(choose("reply", {"Yes.": None, "No.": None}))
+
+
+@pytest.mark.parametrize(
+    ("slip", "says"),
+    [
+        (lambda: Sequence("story", walk_to("hero", (1, 1))), "is an act"),
+        (lambda: Beat("go", 1, cues={0.5: hide("hero")}), "is an act"),
+        (lambda: Beat("go", 1, act=say("hero", "Hi.")), "is a beat"),
+        (lambda: Beat("go", 1, cues={0: say("hero", "Hi.")}), "is a beat"),
+        (lambda: Beat("go", 1, act=fade_out()), "is a cue"),
+        (lambda: choose("reply", {"Yes.": [say("hero", "Hi."), fade_out()]}), "is a cue"),
+        (lambda: Beat("go", 1, enter=walk_to("hero", (1, 1))), "is an act"),
+        (lambda: cue("go", do=walk_to("hero", (1, 1))), "is an act"),
+        (lambda: say("hero", "Hi.", cues="boom"), "cues="),
+        (lambda: say("hero", "Hi.", key=4), "key="),
+        (lambda: playing(say("hreo", "Hi.", subject="hero")), "Did you mean 'hero'"),
+        (lambda: playing(Beat("go", 1, act=walk_to("hero", NodePath("level").find("mark")))), "empty NodePath"),
+        (lambda: asking().answer(None), "answers 0 to 1"),
+        (lambda: asking().answer(1.0), "answers 0 to 1"),
+        (lambda: asking().advance(None), "frame's seconds"),
+        (lambda: asking().set_time_scale("1"), "time scale"),
+        (lambda: asking().on("choice_made", None), "Pass the function"),
+        (lambda: asking().on_restore(None), "Pass the function"),
+    ],
+)
+def test_a_slip_is_named(slip, says):
+    with pytest.raises(DirectorError, match=says):
+        slip()
+
+
+def test_numpy_numbers_are_numbers():
+    sequencer = playing(Beat("go", 2, act=walk_to("hero", np.array([1, 2]), speed=np.float32(2))))
+    sequencer.advance(np.float32(2))
+    assert sequencer.actors["hero"].get_pos() == (1, 2, 0)
