@@ -1,7 +1,9 @@
 """The frame loop that play and the studio share."""
 
+import signal
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from direct.showbase.ShowBase import ShowBase
 from direct.task.Task import Task
@@ -32,7 +34,8 @@ class Loop:
         task = self._base.task_mgr.add(self._call, "frame", sort=FRAME_SORT, extraArgs=[frame])
         try:
             while not self._is_stopped:
-                self._base.task_mgr.step()
+                with _signals_held_back():
+                    self._base.task_mgr.step()
         finally:
             self._base.task_mgr.remove(task)
             if self._error is not None:  # in place of any that the half-made frame went on to cause
@@ -50,3 +53,28 @@ class Loop:
             self._error, self._is_stopped = error, True
             self._base.win.active = False  # a frame that is half set up may not draw
         return Task.cont
+
+
+@contextmanager
+def _signals_held_back() -> Iterator[None]:
+    """Does for a hang-up and a request to terminate what Panda3D does for Ctrl-C.
+
+    An exception raised in mid-frame could be swallowed by a library, or leave a lock held.
+    """
+    numbers = [getattr(signal, name) for name in ("SIGHUP", "SIGTERM") if hasattr(signal, name)]
+    held: list[int] = []
+
+    def hold(number: int, _: object) -> None:
+        if number == signal.SIGTERM and number in held:  # the frame may be stuck
+            signal.signal(number, handlers[number])
+            signal.raise_signal(number)
+        held.append(number)
+
+    handlers = {number: signal.signal(number, hold) for number in numbers}
+    try:
+        yield
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+        for number in held[:1]:
+            signal.raise_signal(number)

@@ -145,3 +145,9 @@ def test_a_game_survives_any_number_of_signals(game, tmp_path):
         time.sleep(0.002)
     game.finish()
     assert load_take(tmp_path / "g.take").ticks >= ticks - 2 * 60
+
+
+def test_a_hang_up_ends_the_game_even_inside_code_that_swallows_every_exception(game, tmp_path):
+    careless = "import signal\ntry: signal.raise_signal(signal.SIGHUP)\nexcept BaseException: pass"
+    game.ask(f"setattr(game_window.game, 'advance', lambda seconds: exec({careless!r}))")
+    assert game.finish()[0] == 128 + signal.SIGHUP and load_take(tmp_path / "g.take").ticks > 60
