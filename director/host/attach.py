@@ -87,7 +87,9 @@ class Cinema:
         self._base, self._camera, self._channels = base, camera, channels
         self._recorded: list[str] = []  # the actors of the runs that were going at the last tick
         self._recording = (start_recording if keep_take else RollingRecording)(sequencer, self._sample)
-        self.broadcast = Broadcast(base, self._recording, library, skip_key=skip_key, sequencer=sequencer)
+        self.broadcast = Broadcast(
+            base, self._recording, library, skip_key=skip_key, sequencer=sequencer, messages=True
+        )
         menu = self.broadcast.comms.menu
         menu.is_enabled = dialogue_input
         self._buttons = ConversationButtons(base, sequencer, menu) if dialogue_input else None

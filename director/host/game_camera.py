@@ -81,6 +81,7 @@ class GameCamera:
 
     def subject(self, name: str) -> Subject | None:
         actor = self._sequencer.actors.get(name) if self._is_z_up else None  # with no subject, nothing is filmed
+        self._subjects.forget_departed(self._sequencer.actors)
         return self._subjects.of(name, actor, self._base.render)
 
     def players_view(self) -> View:

@@ -8,7 +8,9 @@ from panda3d.core import AsyncTask
 
 from beats import RollingRecording, Sequencer, Take
 from director.stage.audio_out import AudioOut
+from director.stage.hud.banner import Banner
 from director.stage.hud.comms import Comms
+from director.stage.hud.cues import message_at
 from director.stage.hud.dressing import Dressing
 from director.stage.quiet import Quiet
 from director.stage.skip_button import SkipButton
@@ -33,6 +35,7 @@ class Broadcast:
 
     Given a sequencer, it keeps only the last few minutes. Give it a recording of your own to position sounds.
     Holding `skip_key` skips a skippable run. With a plain take, that needs the take's `sequencer` too.
+    With `messages`, it also draws the `message` cues.
     """
 
     def __init__(
@@ -44,6 +47,7 @@ class Broadcast:
         *,
         skip_key: str | None = "enter",
         sequencer: Sequencer | None = None,
+        messages: bool = False,
     ) -> None:
         self._base, self._listener, self._library = base, listener, library
         sequencer = source if isinstance(source, Sequencer) else getattr(source, "sequencer", sequencer)
@@ -64,6 +68,7 @@ class Broadcast:
         if self._skip:
             self.dressing.skip_button = self._skip.name
         self.comms = Comms(self._root, library)
+        self.banner = Banner(self._root) if messages else None
         self._sequencer, self._quiet, self._frames = sequencer, Quiet(self.take, library), 0
         self._task = base.taskMgr.add(self._follow, "broadcast", sort=TASK_SORT)
         self._is_asleep = False
@@ -107,6 +112,8 @@ class Broadcast:
                 self._root.set_scale(self._base.a2dTop)  # an upright window's aspect2d is more than 2 high
                 self.dressing.draw(moment, aspect, max(pixels, 1), fonts_for(self._library))
                 self.comms.draw(moment, aspect, pixels)
+                if self.banner is not None:
+                    self.banner.draw(moment, aspect, max(pixels, 1), fonts_for(self._library))
             if self._can_sleep(take):
                 self._is_asleep = True
                 self.audio.silence()
@@ -117,6 +124,8 @@ class Broadcast:
         """With nothing to show or play, the task ends, and the next cue starts it again."""
         self._frames += 1
         if self._frames % QUIET_CHECK_EVERY or self._sequencer is None or not self.audio.is_silent:
+            return False
+        if self.banner is not None and message_at(take.at(take.ticks - 1)):
             return False
         if self._quiet.take is not take:
             self._quiet = Quiet(take, self._library)

@@ -45,6 +45,12 @@ class Subjects:
             if isinstance(actor, NodePath):
                 self.of(name, actor)
 
+    def forget_departed(self, actors: Mapping[str, Any]) -> None:
+        """Let go of the nodes that are no longer actors, once there are enough of those to be worth the search."""
+        if len(self._figures) > 2 * len(actors):
+            self._figures = {name: each for name, each in self._figures.items() if name in actors}
+            self._last = {name: each for name, each in self._last.items() if name in actors}
+
     def _of_node(self, name: str, node: NodePath[Any], world: NodePath[Any] | None) -> Subject:
         figure = self._figures.get(name)
         if figure is None or figure.node is not node:

@@ -22,12 +22,18 @@ def _number(cue: Cue, key: str, default: float) -> float:
     return value if isinstance(value, int | float) else default
 
 
-def draw_message(canvas: Canvas, moment: Moment) -> None:
+def message_at(moment: Moment) -> tuple[str, float] | None:
+    """Return the text and the opacity of the message that is showing."""
     for cue, age in moment.recent("message", LONGEST_MESSAGE, viewer_time=True)[-1:]:
         text, left = cue.data.get("text"), _number(cue, "seconds", LONGEST_MESSAGE) - age
         if text is not None and left > 0:
-            opacity = min(0.4 + age / FADE_IN, left / FADE_OUT, 1.0)
-            canvas.label(str(text), canvas.width / 2, canvas.height * MESSAGE_HEIGHT, MESSAGE_SIZE, WHITE, opacity)
+            return str(text), min(0.4 + age / FADE_IN, left / FADE_OUT, 1.0)
+    return None
+
+
+def draw_message(canvas: Canvas, moment: Moment) -> None:
+    if shown := message_at(moment):
+        canvas.label(shown[0], canvas.width / 2, canvas.height * MESSAGE_HEIGHT, MESSAGE_SIZE, WHITE, shown[1])
 
 
 def draw_marker(canvas: Canvas, moment: Moment) -> None:

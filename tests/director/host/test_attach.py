@@ -7,7 +7,19 @@ import pytest
 from panda3d.core import ClockObject, OrthographicLens, PerspectiveLens
 
 import director
-from beats import Beat, Sequence, StoryError, Track, animate, expect, load_snapshot, save_snapshot, transmission
+from beats import (
+    Beat,
+    Sequence,
+    StoryError,
+    Track,
+    animate,
+    expect,
+    load_snapshot,
+    message,
+    save_snapshot,
+    transmission,
+    walk_to,
+)
 from director.camera import CloseUp, Fixed, Follow, Orbit, Rail
 from media import Line, Sounds
 
@@ -213,3 +225,25 @@ def test_the_walls_can_be_replaced_and_the_actors_are_never_among_them(base, her
         cinema.set_walls(crate)
         play(base, 0.1)
         assert lens_at(base)[1] == pytest.approx(-4.7, abs=0.01)
+
+
+def test_a_message_is_drawn_for_as_long_as_it_lasts(base):
+    with director.attach(base, looking(Beat("warn", 0.1, cues={0: message("GATE DOWN", seconds=3)}))) as cinema:
+        play(base, 2.5)
+        assert is_drawn(cinema.broadcast.banner.node)
+        play(base, 2)
+        assert not is_drawn(cinema.broadcast.banner.node)
+
+
+def test_actors_that_have_left_are_let_go(base):
+    with director.attach(base, actors={}) as cinema:
+        sequencer, nodes = cinema.sequencer, []
+        for number in range(20):
+            name = f"extra{number}"
+            sequencer.actors[name] = base.render.attach_new_node(name)
+            nodes.append(sequencer.actors[name].node())
+            sequencer.start(Sequence("cross", Beat("go", 0.1, act=walk_to(name, (1, 1)), subject=name, shot=Orbit(4))))
+            cinema.advance(1)
+            sequencer.actors.pop(name).detach_node()
+        gc.collect()
+        assert sum(each.get_ref_count() > 1 for each in nodes) < 8
