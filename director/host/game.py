@@ -82,14 +82,19 @@ class Game:
         self.ending: Ending | None = None
         self.files = {self.launch.file}  # its source files
         self.ticks = 0
+        self._is_closed = False
         # It is given each change to the take, and must call it in the thread that reads the take.
         self.deliver: Callable[[Callable[[], None]], object] = lambda change: change()
         self._understudy: Game | None = None
         self._start(process or GameProcess())
+        if (ending := self.ending) and not self.ticks:
+            if ending.lacks_a_file and Path.cwd() != self.launch.file.parent:  # its paths may start where we are
+                self._start(GameProcess(), runs_in_own_folder=False)
+            if not self.ticks:
+                self.close()
+                raise ending.as_error()
         if self.launch.size is None and self.status.wanted_size not in (None, self.status.size):
-            self._process.close()  # a buffer cannot be resized, so the game begins again at the size that it chose
-            self.launch = replace(self.launch, size=self.status.wanted_size)
-            self._start(GameProcess())
+            self._start(GameProcess(), size=self.status.wanted_size)  # a buffer cannot be resized
 
     @classmethod
     def replaying(cls, launch: Launch, take: Take, **options: Any) -> Game:
@@ -206,14 +211,13 @@ class Game:
         """The image and sound files that the game has loaded."""
         return self._call("assets") if self.is_running else []
 
-    def _start(self, process: GameProcess) -> None:
-        self._process, self._is_closed = process, False
+    def _start(self, process: GameProcess, **changes: Any) -> None:
+        if changes:
+            self._process.close()
+        self.launch, self.ending, self._process = replace(self.launch, **changes), None, process
         weakref.finalize(self, process.close)
         self._growing = GrowingTake(_name_of(self.launch.file), self.launch)
         self._exchange(self.launch)
-        if self.ending is not None and not self.ticks:
-            process.close()
-            raise self.ending.as_error()
 
     def _call_about(self, tick: float, name: str, *arguments: object) -> Any:
         """If the game's process has gone, another plays the same input as far as `tick`."""

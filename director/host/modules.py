@@ -3,6 +3,7 @@
 import runpy
 import sys
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -11,12 +12,13 @@ from beats.testing.criterion import Criterion
 from beats.tracebacks import describe_failure, is_authors
 
 CRITERIA_FILE = "criteria.py"  # beside the game's script
+_is_authors = cache(is_authors)
 
 
 def is_games(names: dict[str, object]) -> bool:
     """Whether these are the globals of a module that the game's author wrote."""
     name, file = names.get("__name__"), names.get("__file__")
-    return isinstance(file, str) and (name == "__main__" or is_authors(str(name), file))
+    return isinstance(file, str) and (name == "__main__" or _is_authors(str(name), file))
 
 
 def game_modules() -> list[dict[str, Any]]:

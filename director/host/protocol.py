@@ -59,6 +59,7 @@ class Launch:
     arguments: tuple[str, ...] = ()
     patience: float = PATIENCE
     history: float = HISTORY_CAP
+    runs_in_own_folder: bool = True  # or else in our working directory
     answers: tuple[str, ...] | None = None  # to its first choices; None leaves all choices to the player
 
 
@@ -66,6 +67,7 @@ class Launch:
 class Ending:
     message: str
     is_failure: bool = True
+    lacks_a_file: bool = False
 
     def as_error(self) -> GameError:
         return (GameError if self.is_failure else GameExited)(self.message)

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any, NamedTuple
 
 from panda3d.core import CallbackGraphicsWindow, GraphicsEngine, GraphicsOutput, Light, LVector4f, NodePath
@@ -9,7 +10,7 @@ from panda3d.core import CallbackGraphicsWindow, GraphicsEngine, GraphicsOutput,
 from director.host.history.tracks import UNKNOWN, Track
 from director.host.patching import before_calls, replace_method
 
-MOST_CLOSED = 48  # buffers
+MOST_CLOSED = 48  # buffers and regions
 
 
 def outputs() -> list[Any]:
@@ -34,7 +35,7 @@ class Settings(NamedTuple):
 
 
 class Screens(Track):
-    """A buffer that the game closes is only switched off, so that the past can still be drawn through it."""
+    """A buffer or a region that the game closes is only switched off, so that the past can be drawn through it."""
 
     __slots__ = ("add_root", "closed", "notice", "textures")
 
@@ -45,19 +46,21 @@ class Screens(Track):
         self.textures: tuple[Any, list[Any]] = None, []  # the buffer that last dropped its textures, and those
 
     def observe(self) -> None:
-        remove = GraphicsEngine.remove_window
+        def deferring(remove: Callable[[Any, Any], bool]) -> Callable[[Any, Any], bool]:
+            def close(owner: Any, thing: Any) -> bool:
+                is_window = isinstance(thing, GraphicsOutput) and thing.get_host() == thing
+                if self.last is UNKNOWN or thing not in self.last or is_window:
+                    return remove(owner, thing)
+                for binding in self.textures[1] if self.textures[0] == thing else ():
+                    thing.add_render_texture(*binding)
+                thing.set_active(False)
+                self.closed.append(partial(remove, owner, thing))
+                if len(self.closed) > MOST_CLOSED:
+                    self.notice("The game has closed many buffers, so its oldest frames are shown without theirs.")
+                    self.closed.popleft()()
+                return True
 
-        def close(engine: GraphicsEngine, output: Any) -> bool:
-            if self.last is UNKNOWN or output not in self.last or output.get_host() == output:
-                return remove(engine, output)
-            for binding in self.textures[1] if self.textures[0] == output else ():
-                output.add_render_texture(*binding)
-            output.set_active(False)
-            self.closed.append(output)
-            if len(self.closed) > MOST_CLOSED:
-                self.notice("The game has closed many buffers, so its oldest frames are shown without theirs.")
-                remove(engine, self.closed.popleft())
-            return True
+            return close
 
         def note_textures(output: Any) -> None:
             bound = range(output.count_textures())
@@ -66,7 +69,8 @@ class Screens(Track):
                 [(output.get_texture(i), output.get_rtm_mode(i), output.get_texture_plane(i)) for i in bound],
             )
 
-        replace_method(GraphicsEngine, "remove_window", close)
+        replace_method(GraphicsEngine, "remove_window", deferring(GraphicsEngine.remove_window))
+        replace_method(GraphicsOutput, "remove_display_region", deferring(GraphicsOutput.remove_display_region))
         before_calls(GraphicsOutput, ["clear_render_textures"], note_textures)
 
     def read(self) -> Any:

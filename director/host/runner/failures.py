@@ -31,7 +31,7 @@ def ending_of(error: BaseException | None, file: Path, ticks: int) -> Ending:
     if isinstance(error, SyntaxError) and error.filename:
         return Ending(f"{error.filename}, line {error.lineno}: SyntaxError: {error.msg}")
     words = str(error) if isinstance(error, DirectorError) else f"{type(error).__name__}: {error}".removesuffix(": ")
-    return Ending(f"{where}: {words}")
+    return Ending(f"{where}: {words}", lacks_a_file=isinstance(error, OSError))
 
 
 def place_in(places: Iterable[tuple[FrameType, int]]) -> str | None:

@@ -3,7 +3,6 @@
 import os
 import sys
 import traceback
-import types
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -14,13 +13,9 @@ from direct.showbase.ShowBase import ShowBase
 from direct.task import Task
 from panda3d.core import (
     ClockObject,
-    ExecutionEnvironment,
-    Filename,
     RenderState,
     TexturePool,
     TransformState,
-    VirtualFileSystem,
-    get_model_path,
     load_prc_file_data,
 )
 from panda3d.direct import throw_new_frame
@@ -35,9 +30,10 @@ from director.host.modules import game_modules
 from director.host.protocol import STARTING_PATIENCE, Answer, Ending, GameError, Input, Launch, Picture, Update
 from director.host.runner.actors import Actors, node_under
 from director.host.runner.axes import is_y_up, view_of
-from director.host.runner.clock import Clock, hold_chance
+from director.host.runner.clock import Clock
 from director.host.runner.drawing import Painter, looking_through, main_camera
 from director.host.runner.failures import Watchdog, ending_of
+from director.host.runner.script import run_script
 from director.host.runner.sound_files import opened_files
 from director.host.runner.soundtrack import Soundtrack
 from director.host.runner.story import Story
@@ -83,7 +79,7 @@ class Session:
         self._take_over()
         self._watchdog.start(self._launch.patience * STARTING_PATIENCE, is_starting=True)
         try:
-            self._run_script()
+            run_script(self._launch)
             self._ending = ending_of(None, self._launch.file, self._ticks)
         except BaseException as error:
             self._ending = ending_of(error, self._launch.file, self._ticks)
@@ -130,20 +126,6 @@ class Session:
     def assets(self) -> list[str]:
         textures = [texture.get_fullpath() for texture in TexturePool.find_all_textures()]
         return [file.to_os_specific() for file in (*textures, *opened_files)]
-
-    def _run_script(self) -> None:
-        file = self._launch.file
-        ExecutionEnvironment.set_environment_variable("MAIN_DIR", str(file.parent))
-        get_model_path().prepend_directory(Filename.from_os_specific(str(file.parent)))
-        get_model_path().append_directory(Filename.from_os_specific(str(Path.cwd())))
-        os.chdir(file.parent)
-        VirtualFileSystem.get_global_ptr().chdir(Filename.from_os_specific(str(file.parent)))
-        sys.path.insert(0, str(file.parent))
-        sys.argv = [str(file), *self._launch.arguments]
-        script = sys.modules["__main__"] = types.ModuleType("__main__")
-        script.__file__ = str(file)
-        hold_chance(self._launch.seed)
-        exec(compile(file.read_bytes(), str(file), "exec", dont_inherit=True), vars(script))
 
     def _take_over(self) -> None:
         base_class: Any = ShowBase

@@ -170,3 +170,12 @@ def test_the_fixture_finds_the_game_beside_the_test(opengl, write_game, tmp_path
     (tmp_path / "test_it.py").write_text("def test_it(open_game):\n    open_game('main.py', size=(32, 32)).play(1)\n")
     command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", tmp_path]
     assert subprocess.run(command, cwd=tmp_path.parent, capture_output=True).returncode == 0
+
+
+def test_a_game_may_be_a_package_whose_paths_start_above_it(small_game, write_game, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "yard").mkdir()
+    for name, text in {"yard/__init__.py": "", "yard/rules.py": "lives = 3", "level.txt": "one"}.items():
+        (tmp_path / name).write_text(text)
+    script = write_game("from . import rules", "level = open('level.txt').read()").rename(tmp_path / "yard/__main__.py")
+    assert small_game(script).evaluate("[rules.lives, level]") == [3, "one"]
