@@ -71,6 +71,9 @@ def open_game(
 class Game:
     """A running game. Frame n is at n / 60 s, and is tick n of `take`."""
 
+    status: Update  # the latest
+    _process: GameProcess
+
     def __init__(
         self,
         launch: Launch,

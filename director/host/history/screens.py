@@ -1,6 +1,5 @@
 """The window and the buffers: their background colours, and which cameras draw into them."""
 
-from collections import deque
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any, NamedTuple
@@ -42,22 +41,24 @@ class Screens(Track):
     def __init__(self, add_root: Callable[[NodePath], None], notice: Callable[[str], None]) -> None:
         super().__init__()
         self.add_root, self.notice = add_root, notice
-        self.closed: deque[Any] = deque()
+        self.closed: dict[Any, Callable[[], object]] = {}  # each with what closes it for good
         self.textures: tuple[Any, list[Any]] = None, []  # the buffer that last dropped its textures, and those
 
     def observe(self) -> None:
         def deferring(remove: Callable[[Any, Any], bool]) -> Callable[[Any, Any], bool]:
             def close(owner: Any, thing: Any) -> bool:
+                if thing in self.closed:
+                    return False
                 is_window = isinstance(thing, GraphicsOutput) and thing.get_host() == thing
                 if self.last is UNKNOWN or thing not in self.last or is_window:
                     return remove(owner, thing)
                 for binding in self.textures[1] if self.textures[0] == thing else ():
                     thing.add_render_texture(*binding)
                 thing.set_active(False)
-                self.closed.append(partial(remove, owner, thing))
+                self.closed[thing] = partial(remove, owner, thing)
                 if len(self.closed) > MOST_CLOSED:
                     self.notice("The game has closed many buffers, so its oldest frames are shown without theirs.")
-                    self.closed.popleft()()
+                    self.closed.pop(next(iter(self.closed)))()
                 return True
 
             return close
