@@ -62,6 +62,13 @@ class Source:
     def is_take_of_a_game(self) -> bool:
         return self.is_take and is_of_a_game(self._saved)
 
+    @property
+    def is_take_of_a_sequencer(self) -> bool:
+        """Whether a host game recorded it by itself. A scene's take always has the controls."""
+        if not self.is_take or self.scene_file is not None or self._saved.scene in installed_scene_names():
+            return False
+        return not self.is_take_of_a_game and not any(name.startswith("input.") for name in self._saved.stored)
+
     @cached_property
     def scene(self) -> Scene:
         """For a take this also adds the scene's derived channels to it."""
@@ -90,6 +97,8 @@ class Source:
     @cached_property
     def library(self) -> Library:
         """The scene's sounds and the manifest's clips, fetched and checked."""
+        if self.is_take_of_a_sequencer:
+            return load_library(manifest=self.media, reporter=progress_bar)
         keys = Keys.of(self.scene)
         library = load_library(
             self.scene.load("sounds"), self.media, keys=keys, story=self.scene.sequences, reporter=progress_bar

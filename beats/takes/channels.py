@@ -52,6 +52,11 @@ class Derived:
         return channels
 
 
+def channel_word(actor: str) -> str:
+    """Return an actor's name as its channels have it, with an underscore for each space or other such sign."""
+    return actor if CHANNEL_NAME.fullmatch(actor) else re.sub(r"\W", "_", actor) or "_"
+
+
 def require_channel_name(name: object) -> None:
     if not isinstance(name, str) or not CHANNEL_NAME.fullmatch(name):
         raise SceneError(f"A channel's name is words joined by dots, such as 'truck.position', not {name!r}.")

@@ -13,6 +13,7 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from beats import Clip, Criteria, DirectorError, Scene, SceneError, Simulation, Take, Verdict, find_scene, judge
+from beats.errors import UnknownNameError
 from beats.simulation.answering import Decision, decisions
 from beats.testing.criteria import count_rare_paths
 from beats.tracebacks import describe_failure, explain
@@ -82,6 +83,22 @@ def examine(trial: Trial, take: Take, scene: Scene, *known: Verdict) -> Result:
     criteria = criteria_of(scene)
     verdicts, ending = [*known, *judge(criteria, take)], Ending.of(take, criteria, scene.default_pilot)
     return Result(trial, verdicts, count_rare_paths(criteria, take), len(take.runs), ending, *path_of(take))
+
+
+def examine_saved(trial: Trial, take: Take, scene: Scene) -> Result:
+    """The scene may have gained cues and channels since the take was saved. A criterion that needs one fails."""
+    criteria, verdicts = criteria_of(scene), []
+    for criterion in criteria:
+        try:
+            verdicts.append(criterion.judge(take))
+        except UnknownNameError as error:
+            verdicts.append(Verdict(criterion.name, "failed", f"{error} The take may be older than this criterion."))
+    try:
+        rare_paths = count_rare_paths(criteria, take)
+    except UnknownNameError:
+        rare_paths = {}
+    ending = Ending.of(take, criteria, scene.default_pilot)
+    return Result(trial, verdicts, rare_paths, len(take.runs), ending, *path_of(take))
 
 
 def sweep(trials: list[Trial]) -> Iterator[Result]:

@@ -73,12 +73,12 @@ def _check_game(source: "GameSource", seeds: str | None, branches: bool) -> "Rep
 def _check_take(source: "Source") -> "Report":
     from beats.testing.evidence import opening_command
     from director.checking.report import Report
-    from director.checking.sweep import Trial, criteria_of, examine
+    from director.checking.sweep import Trial, criteria_of, examine_saved
 
     criteria, take = criteria_of(source.scene), source.take
     take.scene_file = source.scene.file
     trial = Trial(take.scene, take.seed, take.log.pilot, take.seconds)
-    report = Report(criteria, [examine(trial, take, source.scene)])
+    report = Report(criteria, [examine_saved(trial, take, source.scene)])
     for finding in report.findings:
         if finding.failures:
             finding.command = opening_command(take, finding.failures[0][1].tick or 0, Path(source.name))

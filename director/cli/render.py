@@ -61,7 +61,7 @@ def render(
     from director.export.request import Request
     from director.export.writer import export
     from director.source import Source
-    from director.terminal import progress_bar, say
+    from director.terminal import progress_bar, say, warn
 
     request = Request(
         output,
@@ -88,6 +88,10 @@ def render(
         given = Source(source, seed, pilot, seconds, media, scene, answers)
         if given.is_take_of_a_game:
             say(f"Wrote {export_game(request, given.take, None)}.")
+            return
+        if given.is_take_of_a_sequencer and not request.has_pictures:
+            warn(f"{source} has the story's lines and those of --media, but not the Sounds that only the game has.")
+            say(f"Wrote {export_game(request, given.take, None, library=given.library)}.")
             return
         loaded = given.scene, given.take, given.library
         with progress_bar(f"Writing {output}", 1.0) as progress:

@@ -15,7 +15,7 @@ from director.host.game import Game
 from director.host.protocol import Launch
 from director.host.source import parting
 from director.terminal import warn
-from media import load_library
+from media import Library, load_library
 
 LOOK_AHEAD = 2  # frames past a time between two, which tell a cut from a move
 STREAMING_HISTORY = 64  # MB, for a game that is played only to be drawn
@@ -27,13 +27,16 @@ def export_game(
     launch: Launch | None,
     played: Game | None = None,
     progress: FractionCallback = ignore_progress,
+    library: Library | None = None,
 ) -> str:
     """`played` is the game that made `take`, if it is still running at the size that is asked for."""
     if request.camera != "player":
         raise DirectorError("A game is filmed through its own camera, so --camera does not apply.")
     if request.has_pictures and launch is None:
         raise DirectorError("This is a take of a game, and only the game can draw it. Add --game FILE.")
-    return write(request, take, load_library(), partial(_draw, request, take, launch, played, progress), progress)
+    return write(
+        request, take, library or load_library(), partial(_draw, request, take, launch, played, progress), progress
+    )
 
 
 def _draw(

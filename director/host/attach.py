@@ -10,6 +10,8 @@ from panda3d.core import AsyncTask, ClockObject, NodePath
 
 from beats import RollingRecording, Sequence, Sequencer, Take, start_recording, stop_recording
 from beats.errors import authoring_error
+from beats.story.arguments import require_callable
+from beats.takes.channels import channel_word
 from director.camera.rig.location import actors_of
 from director.camera.rig.rig import CameraRig
 from director.camera.walls.rays import refresh
@@ -23,6 +25,8 @@ if TYPE_CHECKING:
     from direct.task.Task import Task
 
 STORY_SORT = 44  # after the game's tasks, intervals and collisions, and before the captions are drawn
+LONGEST_STALL = 0.5  # s that one frame may count for, so that loading a level does not swallow a line
+REAL_TIME = (ClockObject.M_normal, ClockObject.M_limited, ClockObject.M_integer, ClockObject.M_integer_limited)
 FORM = 'director.attach(base, meeting, actors={"hero": ralph}, walls=level)'
 
 
@@ -54,6 +58,12 @@ def attach(
     """
     if not hasattr(base, "taskMgr"):
         raise authoring_error(f"attach() takes the game's ShowBase first, once that has started, not {base!r}.", FORM)
+    for sequence in sequences:
+        if not isinstance(sequence, Sequence):
+            raise authoring_error(f"attach() takes sequences, each as its own argument, not {sequence!r}.", FORM)
+    for option, function in (("hands_on=", hands_on), ("channels=", channels)):
+        if function is not None:
+            require_callable(function, option)
     library = load_library(sounds, manifest=manifest, story=sequences)
     sequencer = Sequencer(
         *sequences,
@@ -140,7 +150,8 @@ class Cinema:
     def _play_frame(self, task: Task) -> int:
         if self._buttons is not None:
             self._buttons.poll()
-        self._advance(self._clock.dt)
+        dt = self._clock.dt
+        self._advance(LONGEST_STALL if dt > LONGEST_STALL and self._clock.mode in REAL_TIME else dt)
         self._camera.wake_if_needed()
         return task.cont
 
@@ -159,5 +170,6 @@ class Cinema:
         for name in dict.fromkeys([*names, *self._recorded]):  # a run's last tick still has its actors
             if isinstance(node := self.sequencer.actors.get(name), NodePath) and not node.is_empty():
                 transform = node.get_transform(world)
-                poses[f"{name}.position"], poses[f"{name}.hpr"] = transform.get_pos(), transform.get_hpr()
+                word = channel_word(name)
+                poses[f"{word}.position"], poses[f"{word}.hpr"] = transform.get_pos(), transform.get_hpr()
         return poses | sample

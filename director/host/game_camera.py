@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from panda3d.core import (
     AsyncTask,
@@ -48,6 +48,8 @@ class _Loan(NamedTuple):
 
 class GameCamera:
     """The rig's `Location` in a host game."""
+
+    _borrower: ClassVar[GameCamera | None] = None  # the one that has the camera, if a game has attached twice
 
     def __init__(
         self,
@@ -119,6 +121,8 @@ class GameCamera:
             rig.rest()
             self._shown = None
             return False
+        if (other := GameCamera._borrower) is not None:  # two loans would each take the other's view for the game's
+            other.put_back()
         view = rig.update(self._sequencer, self, bool(self._hands_on and self._hands_on()))
         self._shown = view, rig.director.takeover.cuts
         if cam:
@@ -127,11 +131,14 @@ class GameCamera:
             lens = self._lens_for(view, own_lens, cam) if rig.share else own_lens
             cam.node().set_lens(lens)
             self._loan = _Loan(cam, own_transform, own_lens, cam.get_transform(), lens)
+            GameCamera._borrower = self
         return True
 
     def put_back(self) -> None:
         """What the game has itself replaced since the frame was drawn is left as it is."""
         loan, self._loan = self._loan, None
+        if GameCamera._borrower is self:
+            GameCamera._borrower = None
         if loan is not None and not loan.cam.is_empty():
             if loan.cam.get_transform() == loan.transform:
                 loan.cam.set_transform(loan.own_transform)

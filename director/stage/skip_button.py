@@ -18,9 +18,9 @@ class SkipButton:
 
     def __init__(self, base: ShowBase, sequencer: Sequencer[Any], key: str) -> None:
         self._base, self._sequencer = base, sequencer
-        self._action = Action("Skip", key, STANDARD_ACTIONS["skip"].pad)
-        self._key = ButtonRegistry.ptr().find_button(self._action.keys[0])
-        self.name = self._action.button_names()[0]
+        key = str(key).lower()
+        self.name = "Esc" if key == "escape" else Action("Skip", key).button_names()[0]  # only our stage reserves it
+        self._key, self._pad = ButtonRegistry.ptr().find_button(key), STANDARD_ACTIONS["skip"].pad
 
     def poll(self) -> None:
         if any(run.sequence.skippable for run in self._sequencer.runs):
@@ -33,6 +33,4 @@ class SkipButton:
         gamepads = self._base.devices.get_devices(InputDevice.DeviceClass["gamepad"])
         for gamepad in gamepads:
             gamepad.poll()
-        return any(
-            state.pressed and state.handle.name in self._action.pad for each in gamepads for state in each.buttons
-        )
+        return any(state.pressed and state.handle.name in self._pad for each in gamepads for state in each.buttons)

@@ -6,6 +6,7 @@ import numpy as np
 from panda3d.core import LQuaterniond, LVector3d
 
 from beats.arrays import Array
+from beats.takes.channels import channel_word
 from beats.takes.take import Take
 from media.clips.bank import RAMP, Bank
 from media.dialogue.transmission import Transmission
@@ -33,7 +34,7 @@ def add_line(raw: Samples, line: Transmission, start: int, bank: Bank, gains: Ar
 
 def placement(take: Take, actor: str | None, listener: str, start: int, stop: int) -> Array:
     """Return each ear's gain for each sample of ticks `start` up to `stop`. A voice with no known place is central."""
-    names = f"{actor}.position", f"{listener}.position", f"{listener}.hpr"
+    names = f"{channel_word(actor or '')}.position", f"{listener}.position", f"{listener}.hpr"
     if actor is None or not all(name in take for name in names):
         return np.ones((1, 1), np.float32)
     # Each tick goes from the tick before to its own, so the last tick of a growing take needs no future.

@@ -17,6 +17,7 @@ from beats import (
     load_snapshot,
     message,
     save_snapshot,
+    say,
     transmission,
     walk_to,
 )
@@ -247,3 +248,41 @@ def test_actors_that_have_left_are_let_go(base):
             sequencer.actors.pop(name).detach_node()
         gc.collect()
         assert sum(each.get_ref_count() > 1 for each in nodes) < 8
+
+
+def test_two_cinemas_that_film_at_once_leave_the_camera_as_it_was(base, hero):
+    shots = [looking(Beat("look", 1, subject="hero", shot=shot, blend=0)) for shot in (RAIL, Orbit(5))]
+    first, second = (director.attach(base, story, actors={"hero": hero}) for story in shots)
+    with first, second:
+        play(base, 3)
+        assert base.cam.get_transform().is_identity() and base.cam.node().get_lens().this == base.camLens.this
+
+
+def test_an_actors_name_may_be_any_text(base, hero):
+    with director.attach(base, looking(say("old man", "Hello.")), actors={"old man": hero}) as cinema:
+        play(base, 0.5)
+    assert cinema.take["old_man.position"][-1].tolist() == [0, 0, 1]
+
+
+def test_escape_may_be_the_key_that_skips(base):
+    with director.attach(base, skip_key="escape") as cinema:
+        assert cinema.broadcast.dressing.skip_button == "Esc"
+
+
+def test_loading_a_level_does_not_swallow_the_first_lines(base):
+    clock = ClockObject.get_global_clock()
+    with director.attach(base, looking(Beat("first", 3), Beat("second", 60))) as cinema:
+        clock.mode = ClockObject.M_normal
+        clock.set_real_time(clock.frame_time + 20)
+        clock.tick()
+        base.task_mgr.step()
+        assert cinema.sequencer.runs[0].beat == "first"
+
+
+@pytest.mark.parametrize(
+    ("sequences", "options", "says"),
+    [([[]], {}, "takes sequences"), ([], {"hands_on": True}, "hands_on="), ([], {"channels": {"a": 1}}, "channels=")],
+)
+def test_a_wrong_argument_is_named_at_once(base, sequences, options, says):
+    with pytest.raises(StoryError, match=says):
+        director.attach(base, *sequences, **options)
