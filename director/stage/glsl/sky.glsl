@@ -25,7 +25,7 @@ void main() {
     colour = mix(colour, mix(air, GLARE, 0.45 + 0.55 * glare), cloud * cloud * (3.0 - 2.0 * cloud) * 0.55);
 
     float sun = 0.00011 / (off_sun + 0.00003);
-    float halo = saturate(1.0 - abs(off_sun - 0.076) * 110.0);  // ice in the air, 22° from the sun
+    float halo = DETAIL == 0 ? 0.0 : saturate(1.0 - abs(off_sun - 0.076) * 110.0);  // ice in the air, 22° from the sun
     colour += GLARE * (sun * 0.8 + glare * glare * glare * 0.13 + halo * halo * 0.05) * saturate(up * 30.0);
     pixel = vec4(colour, 1.0);
 }
