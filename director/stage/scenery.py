@@ -66,6 +66,8 @@ class Scenery:
         self._parts: list[Batch | Model | Particles | Ribbons] = [self.particles, self.ribbons, self.overlay]
         self._models: list[Model] = []
         self._sky = [self.add(dome, "sky.glsl", layer="sky") for dome in sky_domes()]
+        for dome in self._sky:
+            dome.set_depth_write(False)
         self._world.set_shader_input("clouds", clouds())
 
     def batch(

@@ -8,12 +8,13 @@ vec3 from_sun(vec3 point) {
 }
 
 vec3 warped(vec3 seen) {
-    return vec3(seen.xy * inversesqrt(abs(seen.xy) + 1.0) * SHADOW_WARP, seen.z);
+    vec2 away = abs(seen.xy);
+    return vec3(sign(seen.xy) * log(away + sqrt(away * away + 1.0)) * SHADOW_WARP, seen.z);
 }
 
 // Where to look up the shadow of a surface: far enough off it that it does not shade itself.
 vec3 shadow_place(vec3 point, vec3 normal) {
-    float away = length(from_sun(point).xy), coarseness = sqrt(away + 1.0) * (away + 1.0) / (away * 0.5 + 1.0);
+    float coarseness = length(vec3(from_sun(point).xy, 1.0));
     float texel = 2.0 * SHADOW_TEXEL * coarseness / (SHADOW_WARP * length(SHADOW_ACROSS));
     return from_sun(point + normal * (0.03 + 1.3 * texel) + TO_SUN * (0.08 + texel));
 }
@@ -45,6 +46,12 @@ vec3 flashes_on(vec3 point, vec3 normal) {
 
 vec3 ambient_on(vec3 normal) { return mix(BOUNCE, SKYLIGHT, normal.z * 0.5 + 0.5); }
 
+// The sky, the ground and a fill light, so that the shaded side of a surface keeps its form.
+vec3 filled_on(vec3 normal) {
+    float fill = saturate(dot(normal, normalize(vec3(-TO_SUN.y - TO_SUN.x * 0.6, TO_SUN.x - TO_SUN.y * 0.6, 0.3))));
+    return ambient_on(normal) + (BOUNCE + SKYLIGHT) * (fill * 0.5);
+}
+
 // A filmic shoulder. What it lights stays under 1, which is left for things that shine and bloom.
 vec3 film(vec3 light) {
     return sqrt(light * (2.3 * light + 0.24) / (light * (2.3 * light + 0.85) + 0.3));
@@ -64,7 +71,7 @@ vec4 in_shadow_map(vec3 point) {
 float shadow_depth() {
     vec3 plane = cross(dFdx(cast_from), dFdy(cast_from));
     vec2 slope = plane.xy * plane.z / (plane.z * plane.z + 1e-30);
-    vec2 to = cast_to.xy / SHADOW_WARP, slipped = cast_from.xy - to * (abs(to) + sqrt(to * to + 4.0)) * 0.5;
+    vec2 slipped = cast_from.xy - sinh(cast_to.xy / SHADOW_WARP);
     return gl_FragCoord.z + 0.5 * clamp(dot(slope, slipped), 0.0, 20.0 * SHADOW_DEPTH);
 }
 #endif
@@ -79,8 +86,8 @@ float sunlit(vec3 seen) {
     return max(lit, saturate(max(max(out_by.x, out_by.y), out_by.z) * 50.0 - 24.0));
 }
 
-// The light that leaves a surface toward the eye.
-vec3 shade(vec3 albedo, float gloss, vec3 normal, vec3 to_eye, float sun, vec3 extra) {
+// The light that leaves a surface toward the eye, with `ambient` falling on it besides the sun.
+vec3 shade_under(vec3 albedo, float gloss, vec3 normal, vec3 to_eye, float sun, vec3 ambient) {
     float facing = saturate(dot(normal, TO_SUN)) * sun;
     float aligned = saturate(dot(normal, normalize(to_eye + TO_SUN)));
     float tightness = 6.0 + gloss * gloss * 160.0;
@@ -89,8 +96,10 @@ vec3 shade(vec3 albedo, float gloss, vec3 normal, vec3 to_eye, float sun, vec3 e
     grazing *= grazing;
     vec3 mirrored = ambient_on(reflect(-to_eye, normal)) * (0.04 + 0.8 * grazing * grazing);
     vec3 shine = SUNLIGHT * (highlight * highlight * saturate(facing * 4.0) * (0.1 + gloss * gloss * 0.6)) + mirrored;
-    float fill = saturate(dot(normal, normalize(vec3(-TO_SUN.y - TO_SUN.x * 0.6, TO_SUN.x - TO_SUN.y * 0.6, 0.3))));
-    vec3 ambient = ambient_on(normal) + (BOUNCE + SKYLIGHT) * (fill * 0.5);  // so that the shaded side keeps its form
-    return albedo * (SUNLIGHT * facing + ambient + extra) + shine * gloss;
+    return albedo * (SUNLIGHT * facing + ambient) + shine * gloss;
+}
+
+vec3 shade(vec3 albedo, float gloss, vec3 normal, vec3 to_eye, float sun, vec3 extra) {
+    return shade_under(albedo, gloss, normal, to_eye, sun, filled_on(normal) + extra);
 }
 #endif

@@ -3,7 +3,7 @@
 uniform vec4 material;  // texture repeats a metre, frost, haze, bones
 
 #ifndef CASTING
-varying vec3 normal, to_eye, seen, flash;
+varying vec3 normal, to_eye, seen, ambient;
 varying vec4 albedo, haze, surface;  // albedo.a is glow; surface is u, v, gloss and wear
 varying vec2 state;  // how burnt it is, and how far it faces up as it was modelled
 #endif
@@ -35,7 +35,7 @@ void main() {
     normal = turn * facing;
     to_eye = EYE - point;
     seen = shadow_place(point, normal);
-    flash = flashes_on(point, normal);
+    ambient = filled_on(normal) + flashes_on(point, normal);
     albedo = vec4(paint.rgb * tint.rgb, paint.a * place.w);
     haze = haze_at(point, material.z);
     surface = vec4(uv * material.x, finish.xy);
@@ -67,7 +67,7 @@ void main() {
     float soot = saturate(burnt * (2.1 - marks.b * 1.7) - 0.2);
     colour = mix(mix(colour, vec3(0.82, 0.85, 0.9), frost), vec3(0.016, 0.014, 0.014) + colour * 0.06, soot);
     float gloss = surface.z * saturate(marks.r * 2.0) * (1.0 - max(frost, soot * 0.7));
-    vec3 light = shade(colour, gloss, n, normalize(to_eye), sunlit(seen), flash);
+    vec3 light = shade_under(colour, gloss, n, normalize(to_eye), sunlit(seen), ambient);
     pixel = vec4(mix(film(light) + sqrt(albedo.rgb) * albedo.a, haze.rgb, haze.a), 1.0);
 }
 #endif

@@ -11,7 +11,7 @@ from director.stage.render.viewpoint import Viewpoint
 
 ROWS = 18
 MOST_FLASHES = 2
-SHADOW_CORE = 1 / 70  # of the reach: within this the shadow map is at its finest
+SHADOW_CORE = 1 / 30  # of the reach: within this the shadow map is at its finest
 SHADOW_LEAD = 60.0  # m; the farthest that the finest shadows lie ahead of the eye
 TIME_WRAP = 3600.0  # s; keeps float32 precise in a long take
 
@@ -35,7 +35,7 @@ class FrameInputs:
             rgba(light.zenith),
             rgba(light.horizon),
             rgba(light.glare),
-            (*across / core, SHADOW_CORE * math.sqrt(1 / SHADOW_CORE + 1)),
+            (*across / core, 1 / math.asinh(1 / SHADOW_CORE)),
             (*np.cross(sun, across) / (core * squash), 1 / (2 * light.shadow_reach)),
         ]
 

@@ -25,11 +25,11 @@ CHUNKS = 36  # from each blow
 CHUNKS_SEEN = 320.0  # m
 LANDED = 3.5  # s by which every chunk has
 RIM_RISES = 0.3  # s
-SOOTINESS = 0.95  # of a rim, once the wreck has burned
+SOOTINESS = 0.9  # of a rim, once the wreck has burned
 CHIN_CRATER, HULL_CRATER = 5.2, 7.6  # m of half width at the rim
 RIM_LENGTH, RIM_SIDES = 1.45, 48  # the first is against its width
 # A section of the rim from outside in: the distance from the centre and the height, in half widths, and the brightness.
-RIM = ((1.45, -0.06, 1.2), (1.22, 0.08, 1.2), (1.04, 0.21, 1.15), (0.92, 0.17, 0.8), (0.76, -0.06, 0.4))
+RIM = ((1.45, -0.06, 1.3), (1.22, 0.08, 1.15), (1.04, 0.21, 1.0), (0.92, 0.17, 0.8), (0.76, -0.06, 0.4))
 
 
 class CrashSites:

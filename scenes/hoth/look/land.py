@@ -19,6 +19,7 @@ from scenes.hoth.setting import Setting
 
 WIDEST_RING = 28.0  # m; the drawn ground then keeps within 0.25 m of the terrain, or about a pixel in the distance
 RANGE = (2300.0, 5600.0)  # m from the middle of the field to the first foothill and to the last ridge
+RANGE_MESHES = ((12, 380), (8, 220))  # rings and sides, fine and coarse
 PEAKS, CRAG_TILE = 1150.0, 5200.0  # m
 PLAIN_COVERS = (1.0, 200.0)  # m of altitude, between which the plain hides all of the sky below the horizon
 FLAKES = 220  # at low quality; each level above adds as many again
@@ -104,10 +105,8 @@ def _ground(scenery: Scenery, setting: Setting, coarseness: int) -> list[NodePat
 
 @cache
 def _mountains(coarseness: int) -> Mesh:
-    heights = crags()[0]
-    out, angle = np.meshgrid(
-        np.linspace(0, 1, 16 // coarseness + 1), np.linspace(0, -math.tau, 440 // coarseness + 1), indexing="ij"
-    )
+    heights, (rings, sides) = crags()[0], RANGE_MESHES[coarseness - 1]
+    out, angle = np.meshgrid(np.linspace(0, 1, rings), np.linspace(0, -math.tau, sides + 1), indexing="ij")
     radius = RANGE[0] + (RANGE[1] - RANGE[0]) * out**1.25
     x, y = radius * np.cos(angle), radius * np.sin(angle)
     massifs = 0.72 + 0.26 * np.sin(3 * angle + 1) + 0.12 * np.sin(7 * angle)
@@ -127,7 +126,7 @@ def _crests() -> Mesh:
     random, across = np.random.default_rng(9), np.linspace(-1, 1, 8)
     # From the windward toe, over the crest, to the foot of the lee: metres downwind, height, and tilt to the sun.
     downwind, height, tilt = np.array(
-        [(-3.4, 0, 0), (-1.2, 0.6, 0.05), (0, 1, 0.05), (0.1, 0.92, -0.24), (1.2, 0, -0.05)]
+        [(-2.6, 0, 0), (-1.0, 0.6, 0.05), (0, 1, 0.05), (0.1, 0.92, -0.24), (1.2, 0, -0.05)]
     ).T
     drifts = []
     for _ in range(CRESTS):

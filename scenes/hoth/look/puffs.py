@@ -61,15 +61,15 @@ THUD = Puffs("smoke", 16, 1.4, (0.7, 2.3), POWDER, 13, (1, 1, 0.6), 1.5, 2.4, BR
 # The kill
 BLAST_FLASH = flare("#ffe2b0", 20, 0.16, 55)
 BILLOWS = Puffs(
-    "fire", 48, 4.2, (5.0, 9.4), SOOT, 66, (1, 1, 0.85), 2.5, 4.2, (-1.2, -0.5, 3.6), over=0.12, least_pixels=5
+    "fire", 32, 4.2, (5.4, 9.6), SOOT, 66, (1, 1, 0.62), 2.5, 4.2, (-1.2, -0.5, 2.8), over=0.12, least_pixels=5
 )
 CROWN = Puffs(
-    "fire", 32, 5.6, (4.2, 9.0), SOOT, 24, radius=2, drag=1.7, drift=(-2, -0.8, 4.4), over=0.35, least_pixels=4
+    "fire", 24, 4.8, (4.2, 9.0), SOOT, 15, radius=2, drag=1.7, drift=(-2, -0.8, 3.8), over=0.35, least_pixels=4
 )
 EMBERS = Puffs("spark", 96, 2.2, (0.16, 0.07), HOT_METAL, 85, drag=1.1, gravity=13, streak=0.06, least_pixels=0.9)
-SHARD_SMOKE = Puffs("fire", 24, 1.7, (0.8, 2.3), SOOT, 2.5, radius=0.6, drag=0.9, gravity=5, over=0.25)
-SHOCK = Puffs("smoke", 40, 1.5, (1.5, 4.0), THIN_POWDER, 95, (1, 1, 0.02), 6.0, 2.4, BREEZE, slowest=0.85)
+SHARD_SMOKE = Puffs("fire", 16, 1.7, (0.9, 2.4), SOOT, 2.5, radius=0.6, drag=0.9, gravity=5, over=0.25)
+SHOCK = Puffs("smoke", 32, 1.2, (1.5, 3.6), THIN_POWDER, 95, (1, 1, 0.02), 6.0, 2.4, BREEZE, slowest=0.85)
 FLAMES = Puffs("flame", 8, 0.9, (1.7, 1.0), speed=1.2, radius=2.3, drift=(-0.9, -0.4, 3.0), loops=True, streak=0.9)
 COLUMN = Puffs(
-    "smoke", 64, 11.0, (2.2, 11.5), ("#18191cf0", "#4c4f5a60"), 1.3, radius=2, drag=0.2, drift=UPDRAUGHT, loops=True
+    "smoke", 56, 11.0, (2.2, 11.5), ("#18191cf0", "#4c4f5a60"), 1.3, radius=2, drag=0.2, drift=UPDRAUGHT, loops=True
 )

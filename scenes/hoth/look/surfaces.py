@@ -34,7 +34,7 @@ def plating() -> Texture:
 def churned() -> Texture:
     """Broken snow, as a `Material` reads it."""
     clods = noise(SIDE // 2, 16, 40, 5, 1.4)
-    return texture_of(0.52 + np.abs(clods) * 0.07 - 0.05, 0.0, 0.5 + noise(SIDE // 2, 17, 70, 6, 1.0) / 16)
+    return texture_of(0.52 + np.abs(clods) * 0.07 - 0.05, 0.0, 0.5)
 
 
 @cache

@@ -84,7 +84,7 @@ class Wrecks:
             burst(puffs.SHARD_SMOKE, along(heart, thrown, HEAD_START), age, seed + index, velocity=thrown)
         burst(puffs.SHOCK, (x, y, ground + 1), age, seed, floor=ground)
         burst(puffs.BILLOWS, heart, age, seed, floor=ground)
-        burst(puffs.CROWN, heart, age - 0.18, seed + 2, velocity=(0, 0, 34), floor=ground)
+        burst(puffs.CROWN, heart, age - 0.18, seed + 2, velocity=(0, 0, 18), floor=ground)
         burst(puffs.EMBERS, heart, age, seed, floor=ground)
         burst(puffs.BLAST_FLASH, along(heart, between(heart, self._scenery.view.eye), 0.15), age)
 

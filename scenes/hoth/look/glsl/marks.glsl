@@ -38,8 +38,8 @@ void main() {
     vec2 radial = place.xy * inversesqrt(length(place.xy) + 1e-4) * 0.09 + mark.zw;
     float ragged = texture(clouds, mark.x == SCORCH ? radial : place.zw / 37.0).b - 0.5;
     if (mark.x == SCORCH) {
-        float burn = saturate((1.0 - length(place.xy)) * (1.5 + ragged * 3.2) - 0.1);
-        pixel = vec4(0.2, 0.2, 0.23, 1.0) * (burn * burn * mark.y);
+        float burn = saturate((1.0 - length(place.xy)) * (1.9 + ragged * 3.0) - 0.1);
+        pixel = vec4(0.25, 0.23, 0.24, 1.0) * (burn * burn * mark.y);
         return;
     }
     if (mark.x == SHADE) {

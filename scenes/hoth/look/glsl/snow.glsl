@@ -28,8 +28,8 @@ void main() {
 #if CRESTS
     vec2 middle = EYE.xy + cross(EYE_UP, EYE_RIGHT).xy * 0.4 * CRESTS;
     vec2 offset = (fract((facing.xy - middle) / CRESTS) - 0.5) * CRESTS;
-    vec2 spot = middle + offset + p3d_Vertex.xy;
     float risen = saturate(3.0 - length(offset) * 6.0 / CRESTS) * saturate(2.0 - 2.0 * (EYE.z - terrain(EYE.xy).z) / CRESTS_SEEN);
+    vec2 spot = middle + offset + p3d_Vertex.xy * sqrt(risen);  // a sunken drift shrinks too, so as to cost nothing
     vec3 ground = terrain(spot) + vec3(-sunward * facing.z, p3d_Vertex.z + 0.05) * risen - vec3(0.0, 0.0, 0.08);
 #else
     vec2 spot = EYE.xy + p3d_Vertex.xy;
