@@ -1,12 +1,7 @@
-"""Runs a scene on changed source that is not yet on disk, to learn whether its own code would refuse the change."""
+"""Finds the scene that a file belongs to, so that the scene's own code can judge a change before it is written."""
 
 import ast
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from importlib.machinery import SourceFileLoader
 from pathlib import Path
-from types import CodeType
-from typing import Any
 
 from beats import Scene
 from director.editing.reading.document import Document
@@ -14,26 +9,6 @@ from director.editing.reading.names import Names
 from director.editing.reading.program import Program
 
 GAME_LIBRARIES = ("direct.showbase", "direct.directbase", "ursina")  # a file that imports one may open a window
-
-
-@contextmanager
-def reading_drafts(drafts: Mapping[Path, bytes]) -> Iterator[None]:
-    """Within this block, Python's imports read the drafts in place of those files, and cache nothing of them."""
-    loader: Any = SourceFileLoader
-    get_data, get_code = loader.get_data, loader.get_code
-
-    def get_drafted_data(self: Any, path: str) -> bytes:
-        return drafts.get(Path(path).resolve()) or get_data(self, path)
-
-    def get_drafted_code(self: Any, name: str) -> CodeType | None:
-        is_drafted = Path(self.path).resolve() in drafts
-        return self.source_to_code(self.get_data(self.path), self.path) if is_drafted else get_code(self, name)
-
-    loader.get_data, loader.get_code = get_drafted_data, get_drafted_code
-    try:
-        yield
-    finally:
-        del loader.get_data, loader.get_code  # both are inherited
 
 
 def scene_file(program: Program) -> Path | None:

@@ -18,9 +18,10 @@ from director.editing.history import Edit
 from director.editing.reading.outline import Outline
 from director.editing.reading.program import Program, entry_file, installed_scene_files
 from director.editing.reading.values import Value, sharing
-from director.editing.trial import reading_drafts, scene_file
+from director.editing.trial import scene_file
 from director.editing.writing.draft import Draft
 from director.editing.writing.literals import code_of, read_typed
+from director.overrides import Overrides
 
 WIDEST_COLUMN = 56  # characters
 
@@ -141,7 +142,7 @@ def _in_a_process(scene: Path, drafts: Mapping[Path, bytes]) -> str | None:
 def _why_unplayable(scene: Path, drafts: Mapping[Path, bytes]) -> str | None:
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # a scene may print
     try:
-        with reading_drafts(drafts):
+        with Overrides(drafts).applied():
             record(next((name for name, file in installed_scene_files().items() if file == scene), str(scene)))
     except (Exception, SystemExit) as error:
         return describe_failure(error)

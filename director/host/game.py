@@ -28,6 +28,7 @@ from director.host.protocol import (
     GameError,
     Input,
     Launch,
+    Offsets,
     Picture,
     Size,
     Update,
@@ -187,9 +188,9 @@ class Game:
             raise GameError(f"There is no frame at {seconds!r} s. The game has played {(self.ticks - 1) / RATE:g} s.")
         return self.picture(round(tick) if abs(tick - round(tick)) < SLACK else tick).pixels()
 
-    def picture(self, tick: float, view: View | None = None, *, has_hud: bool = True) -> Picture:
+    def picture(self, tick: float, view: View | None = None, *, has_hud: bool = True, moved: Offsets = ()) -> Picture:
         """Draw `tick`, which may lie between two frames, through the game's camera or from `view`."""
-        return self._call_about(tick, "draw", min(tick, self.ticks - 1), view, has_hud)
+        return self._call_about(tick, "draw", min(tick, self.ticks - 1), view, has_hud, moved)
 
     def pick(self, tick: float, x: float, y: float, view: View | None = None) -> str | None:
         """Follow the model that is seen at (x, y), as fractions of the picture. Returns its name in the take."""

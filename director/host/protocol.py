@@ -11,11 +11,14 @@ from beats.arrays import Array
 from beats.errors import DirectorError
 from beats.records import ClaimSpan, Cue, RunRecord
 from director.camera.view import View
+from director.overrides import Overrides
 
 HISTORY_CAP = 512  # MB
 PATIENCE = 15.0  # s that one frame may take
 STARTING_PATIENCE = 3  # times as long, for the first frame
 Size = tuple[int, int]
+
+Offsets = tuple[tuple[str, tuple[float, ...]], ...]  # actors, each with how far from its place it is drawn
 
 
 class GameError(DirectorError):
@@ -61,6 +64,7 @@ class Launch:
     history: float = HISTORY_CAP
     runs_in_own_folder: bool = True  # or else in our working directory
     answers: tuple[str, ...] | None = None  # to its first choices; None leaves all choices to the player
+    overrides: Overrides = field(default_factory=Overrides)
 
 
 @dataclass(frozen=True)

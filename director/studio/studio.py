@@ -10,6 +10,9 @@ from beats.tracebacks import describe_failure
 from director.play.preferences import Preferences
 from director.stage.audio_out import AudioOut
 from director.stage.render.viewpoint import channel_prefix
+from director.studio.editor import commands
+from director.studio.editor.editor import Editor
+from director.studio.editor.placing import beats_at
 from director.studio.model.lanes import Lanes
 from director.studio.model.story_position import StoryPosition
 from director.studio.model.transport import Transport
@@ -17,6 +20,7 @@ from director.studio.panels import keys
 from director.studio.panels.exporter import Exporter
 from director.studio.panels.layout import draw_window
 from director.studio.panels.plots import Plots
+from director.studio.panels.properties import PLOTS, Properties
 from director.studio.panels.timeline import Timeline
 from director.studio.panels.viewport import Viewport
 from director.studio.productions.production import Played, Production, Rerun
@@ -33,6 +37,8 @@ class Studio:
     timeline: Timeline
     viewport: Viewport
     exporter: Exporter
+    editor: Editor
+    plots: Plots
     preferences: Preferences
 
     def __init__(
@@ -41,8 +47,10 @@ class Studio:
         self.base, self.audio, self.preferences = base, audio, preferences
         self.production, self.transport = production, transport
         overlays, plots = production.additions()
-        self.viewport, self.plots = Viewport(production, overlays), Plots(self.take, plots)
-        self.timeline = Timeline(Lanes(self.take, production.library), transport)
+        self.editor = Editor(production.entry, production.try_out)
+        self.viewport, self.plots = Viewport(production, overlays, self.editor), Plots(self.take, plots)
+        self.properties = Properties(self.editor)
+        self.timeline = Timeline(Lanes(self.take, production.library), transport, self.editor)
         self.exporter = Exporter()
         self.shows_help = False
         self._lanes_age = 0.0  # s
@@ -54,7 +62,8 @@ class Studio:
 
     @property
     def moment(self) -> Moment:
-        return self.take.at(self.transport.tick)
+        peeked = self.timeline.editing.peeked
+        return self.take.at(self.transport.tick if peeked is None else peeked)
 
     def frame(self, seconds: float) -> bool:
         """Says whether the picture moved."""
@@ -92,6 +101,21 @@ class Studio:
     def toggle_help(self) -> None:
         self.shows_help = not self.shows_help
 
+    def film_from_view(self, *, as_a_key: bool) -> None:
+        """Give the beat under the playhead a new shot, or a camera key, from what the picture shows."""
+        editor, tick = self.editor, round(self.transport.tick)
+        beats, view = beats_at(editor.outline, self.take, tick), self.viewport.framed_view(self.moment)
+        if not beats or self.production.is_y_up:
+            editor.refusal = (
+                "Shots need a world with Z up."
+                if beats
+                else "Put the playhead in a beat that is written out in the source."
+            )
+        elif as_a_key:
+            commands.key_camera(editor, beats[-1], tick, view)
+        else:
+            commands.new_shot(editor, beats[-1], view)
+
     def go_live(self) -> None:
         self.transport.pause()
         self.production.go_live(int(self.transport.tick))
@@ -101,6 +125,7 @@ class Studio:
         self._show_take()
         self.plots.plot_first(f"{actor}.position")
         self.viewport.follow(actor, self.moment)
+        self.properties.tab = PLOTS
 
     @contextmanager
     def showing_errors(self) -> Iterator[None]:
@@ -112,11 +137,14 @@ class Studio:
 
     def _take_in_results(self, seconds: float) -> None:
         self.exporter.poll()
+        self.editor.poll()
         if self.exporter.failure:
             self.production.problem, self.exporter.failure = self.exporter.failure, None
         with self.showing_errors():
             match self.production.update(seconds, self.transport.tick):
                 case Rerun(before):
+                    self.timeline.ghost = before
+                    self.editor.note_new_take()
                     self._keep_places(before)
                     self._show_take()
                 case Played(start, is_over):

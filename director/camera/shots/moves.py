@@ -14,7 +14,7 @@ from beats.errors import authoring_error
 from director.camera.damping import eased
 from director.camera.shots.shot import Shot
 from director.camera.subject import Subject
-from director.camera.view import Point, PointLike, lerp
+from director.camera.view import Point, PointLike, View, lerp
 
 RAIL_STEPS = 256  # for each point of a rail
 MOST_RAIL_STEPS = 65_536
@@ -69,6 +69,7 @@ class Rail(Shot):
     points: Sequence[PointLike] | Mapping[float, PointLike]
     ease: Literal["linear", "in", "out", "in_out"] = "in_out"
     relative: bool = False  # the points are metres right of, ahead of and above the subject, as it faces
+    aim: Mapping[float, PointLike] | None = None  # where it looks at each time of the clock, in place of a subject
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -76,7 +77,24 @@ class Rail(Shot):
             raise authoring_error("A rail needs a list of two or more points.", "Rail([(0, -9, 4), (6, -5, 3)])")
         for point in self.points.values() if isinstance(self.points, Mapping) else self.points:
             self._require_point("point", point)
-        self._places  # noqa: B018 (built now, so that a mistake is reported here and no frame pays for it)
+        if self.aim is not None and (not isinstance(self.aim, Mapping) or self.relative):
+            raise authoring_error("A rail's aim maps times to places in the world.", "aim={0: gate, 1: tower}")
+        for point in (self.aim or {}).values():
+            self._require_point("aim", point)
+        self._places, self._aim  # noqa: B018 (built now, so that a mistake is reported here and no frame pays for it)
+
+    @property
+    def needs_subject(self) -> bool:  # type: ignore[override]
+        return self.aim is None
+
+    def pose(self, subject: Subject, seconds: float, lag: Point = (0.0, 0.0, 0.0)) -> View:
+        if self._aim is None:
+            return super().pose(subject, seconds, lag)
+        return super().pose(Subject(self._aim.numbers_at(seconds)), seconds)
+
+    @cached_property
+    def _aim(self) -> Spline | None:
+        return None if self.aim is None else Spline({t: tuple(point) for t, point in self.aim.items()}, ease=self.ease)
 
     @property
     def span(self) -> float:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import ast
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
+from functools import cached_property
 from inspect import Parameter
 from typing import Any
 
@@ -54,10 +55,18 @@ class Outline:
 
     def beat(self, sequence: str, name: str) -> Part | None:
         """Return the beat that a take calls by these names."""
-        named = [each for each in self.sequences if each.name == sequence]
-        candidates = named or [each for each in self.sequences if each.get("name") is None]
-        found = [beat for each in candidates for beat in each.of_kind("beat") if beat.name == name]
+        found = self._beats.get((sequence, name)) or self._beats.get((None, name), [])
         return found[0] if len(found) == 1 else None
+
+    @cached_property
+    def _beats(self) -> dict[tuple[str | None, str], list[Part]]:
+        """A sequence whose name is computed is under None."""
+        found = defaultdict(list)
+        for sequence in self.sequences:
+            is_named = "name" not in sequence.values or sequence.get("name") is not None
+            for beat in sequence.children:
+                found[sequence.name if is_named else None, beat.name].append(beat)
+        return dict(found)
 
     def _read_sequences(self) -> None:
         documents = [each for each in self.program.documents if Sequence.__name__ in each.text]

@@ -60,6 +60,10 @@ class Program:
         changed._modules = self._modules
         return changed
 
+    def is_on_disk(self) -> bool:
+        """Whether the files still hold what was read from them."""
+        return all(read_bytes(document.path) == document.data for document in self.documents)
+
     def document(self, path: Path) -> Document:
         if path not in self._documents:
             self._documents[path] = _parsed(path, read_bytes(path))

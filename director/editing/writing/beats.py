@@ -1,6 +1,5 @@
 """Adds, moves and removes beats, and gives them shots."""
 
-from collections.abc import Mapping
 from itertools import count
 from typing import Any
 
@@ -50,7 +49,7 @@ def set_shot(draft: Draft, path: str, kind: str, *arguments: Any, **options: Any
     assert call
     if call.is_open or "shot" not in call.parameters:
         raise EditError(f"A shot cannot be added to the call at {call.expr.place}.")
-    words = [*map(_code, arguments), *(f"{name}={_code(value)}" for name, value in options.items())]
+    words = [*map(code_of, arguments), *(f"{name}={code_of(value)}" for name, value in options.items())]
     site = call.named.get("shot", call.expr)
     code = f"{draft.name(site, f'director.camera.{kind}')}({', '.join(words)})"
     if "shot" in call.named:
@@ -77,9 +76,3 @@ def listed(part: Part) -> tuple[Slot, Brackets, int]:
         raise EditError(f"{part.path} is not written out in a list, at {part.expr.place}.")
     brackets = Brackets(slot.container.document, slot.container.node)
     return slot, brackets, brackets.index(slot.value.node)
-
-
-def _code(value: Any) -> str:
-    if isinstance(value, Mapping):
-        return "{" + ", ".join(f"{code_of(time)}: {code_of(each)}" for time, each in value.items()) + "}"
-    return code_of(value)

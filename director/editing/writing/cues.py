@@ -20,26 +20,32 @@ def add_cue(draft: Draft, beat: str, name: str, place: float, *, in_seconds: boo
     return _put(draft, part, code_of(name, quote=draft.quote(part.expr)), place, in_seconds)
 
 
-def move_cue(draft: Draft, path: str, place: float) -> str:
-    """Move one cue within its beat, leaving any that shared its place, and return its path."""
+def move_cue(draft: Draft, path: str, place: float, *, beat: str | None = None, in_seconds: bool | None = None) -> str:
+    """Move one cue, leaving any that shared its place, and return its path. It may go to another `beat`."""
     cue = draft.outline.part(path)
-    in_seconds, value = "after" in cue.values, cue.values.get("after") or cue.values.get("at")
+    value = cue.values.get("after") or cue.values.get("at")
     assert cue.parent and cue.entry
-    if value is None:
-        raise EditError(f"The cue {cue.name} fires on a condition, at {cue.values['when'].place}, so it has no place.")
-    if value.value == place:
-        return path
-    is_taken = not in_seconds and _entry_at(draft, cue.parent, place) is not None
-    if value.locked or not (is_taken or _has_company(draft, cue)):
-        draft.write(value, place)
-        draft.apply()
-        return path
+    if value is None or value.locked:
+        reason = value.locked if value else f"It fires on a condition, at {cue.values['when'].place}."
+        raise EditError(f"The cue {cue.name} cannot be moved. {reason}")
+    owner, in_seconds = (
+        draft.outline.part(beat or cue.parent.path),
+        value.name == "after" if in_seconds is None else in_seconds,
+    )
+    if owner is cue.parent and in_seconds == (value.name == "after"):
+        is_taken = not in_seconds and _entry_at(draft, owner, place) is not None
+        if value.value == place or not (is_taken or _has_company(draft, cue)):
+            draft.write(value, place)
+            draft.apply()
+            return path
     written = (cue.slot or cue.entry).value
-    if written.document is not _cues_of(draft, cue.parent).document or written.arguments:
-        raise EditError(f"The cue {cue.name} is written apart from its beat, at {written.place}. Move it there.")
-    _take_out(draft, cue)
-    code = f"({written.code})" if isinstance(written.node, ast.NamedExpr) else written.code
-    return _put(draft, draft.outline.part(cue.parent.path), code, place, in_seconds)
+    if written.arguments or _scope_of(written) is not _scope_of(owner.expr):  # its names might mean something else
+        raise EditError(f"The cue {cue.name} is written apart from that beat, at {written.place}. Move it there.")
+    if owner is cue.parent:
+        _take_out(draft, cue)
+    else:
+        remove_cue(draft, path)
+    return _put(draft, draft.outline.part(owner.path), written.code, place, in_seconds)
 
 
 def remove_cue(draft: Draft, path: str) -> None:
@@ -106,6 +112,10 @@ def _cues_of(draft: Draft, beat: Part) -> Expr:
 def _entry_at(draft: Draft, beat: Part, u: float) -> Slot | None:
     entries = entries_of(draft.outline.names, _cues_of(draft, beat)) or ()
     return next((entry for entry in entries if entry.key and draft.outline.builder.build(entry.key) == u), None)
+
+
+def _scope_of(expr: Expr) -> ast.AST:
+    return next(expr.document.scopes(expr.node))
 
 
 def _has_company(draft: Draft, cue: Part) -> bool:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from director.editing.errors import EditError
+from director.editing.reading.document import Splice
 from director.editing.reading.parts import Part
 from director.editing.reading.values import Value
 from director.editing.writing.beats import listed
@@ -57,6 +58,22 @@ def insert_point(draft: Draft, path: str, index: int, point: Any) -> str:
     draft.change(slot.container, brackets.insert(place + (index >= len(keys)), code_of(point)))
     draft.apply()
     return f"{path}.{index}"
+
+
+def give_times(draft: Draft, path: str, times: list[float]) -> None:
+    """Turn a list of points into a mapping from these times to them."""
+    track = draft.outline.part(path)
+    brackets, (start, end) = Brackets(track.expr.document, track.expr.node), track.expr.document.span(track.expr.node)
+    if len(brackets.items) != len(times) or any(
+        key.slot and key.slot.container.node is not track.expr.node for key in track.children
+    ):
+        raise EditError(f"The points of {path} are not written out one by one, at {track.expr.place}.")
+    keys = [
+        Splice(item.start, item.start, f"{code_of(time)}: ") for item, time in zip(brackets.items, times, strict=True)
+    ]
+    is_bare = start == brackets.items[0].start
+    draft.change(track.expr, [Splice(start, start + (not is_bare), "{"), *keys, Splice(end - (not is_bare), end, "}")])
+    draft.apply()
 
 
 def remove_key(draft: Draft, path: str) -> None:

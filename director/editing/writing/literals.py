@@ -25,6 +25,8 @@ def code_of(value: Any, old: str = "", quote: str = '"') -> str:
         items = ", ".join(code_of(each, quote=quote) for each in value)
         is_list = old.startswith("[") or (not old and isinstance(value, list))
         return f"[{items}]" if is_list else f"({items},)" if len(value) == 1 else f"({items})"
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{code_of(key)}: {code_of(each, quote=quote)}" for key, each in value.items()) + "}"
     if is_number(value):
         if not abs(value) < 1e300:
             raise EditError(f"{value} cannot be written as a number.")

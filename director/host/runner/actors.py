@@ -4,6 +4,7 @@ import re
 import sys
 from array import array
 from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 import numpy as np
@@ -25,6 +26,7 @@ from director.host.history.memory import unpacked
 from director.host.history.nodes import Node
 from director.host.history.recorder import Recorder
 from director.host.modules import is_games
+from director.host.protocol import Offsets
 
 MOST_FOUND = 16  # nodes that are recorded without being asked for
 LARGEST_ACTOR = 100  # nodes
@@ -68,6 +70,15 @@ class Actors:
                 transform = path.get_transform(world)
                 rows.extend(transform.get_pos())
                 rows.extend(transform.get_hpr())
+
+    @contextmanager
+    def displaced(self, offsets: Offsets, world: NodePath) -> Iterator[None]:
+        with ExitStack() as undo:
+            for name, offset in offsets:
+                if (path := self._paths.get(name)) and path.get_top() == world:
+                    undo.callback(path.set_transform, path.get_transform())
+                    path.set_pos(world, path.get_pos(world) + offset)
+            yield
 
     def take_rows(self) -> Iterator[tuple[str, tuple[int, Array]]]:
         for name, (first, numbers) in self._rows.items():

@@ -26,7 +26,9 @@ def run_script(launch: Launch) -> None:
         sys.path.append(str(packages[-1].parent))
         script.__package__ = ".".join(each.name for each in reversed(packages))
     hold_chance(launch.seed)
-    exec(compile(file.read_bytes(), str(file), "exec", dont_inherit=True), vars(script))
+    source = launch.overrides.drafts.get(file.resolve()) or file.read_bytes()
+    with launch.overrides.applied():
+        exec(compile(source, str(file), "exec", dont_inherit=True), vars(script))
 
 
 def _is_package(folder: Path) -> bool:

@@ -27,7 +27,7 @@ from director.camera.view import View
 from director.host.history.recorder import Recorder
 from director.host.history.rewind import Rewind
 from director.host.modules import game_modules
-from director.host.protocol import STARTING_PATIENCE, Answer, Ending, GameError, Input, Launch, Picture, Update
+from director.host.protocol import STARTING_PATIENCE, Answer, Ending, GameError, Input, Launch, Offsets, Picture, Update
 from director.host.runner.actors import Actors, node_under
 from director.host.runner.axes import is_y_up, view_of
 from director.host.runner.clock import Clock
@@ -97,9 +97,10 @@ class Session:
         for event in inputs:
             self._input[event.tick].append(event)
 
-    def draw(self, tick: float, view: View | None, has_hud: bool) -> Picture:
+    def draw(self, tick: float, view: View | None, has_hud: bool, moved: Offsets = ()) -> Picture:
         self._seek(tick)
-        return self._painter.draw(self._base, tick, view, has_hud)
+        with self._actors.displaced(moved, self._base.render):
+            return self._painter.draw(self._base, tick, view, has_hud)
 
     def pick(self, tick: float, view: View | None, x: float, y: float) -> str | None:
         self._seek(tick)

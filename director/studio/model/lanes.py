@@ -9,11 +9,12 @@ import numpy as np
 
 from beats import Cue, Take
 from beats.records import TICK_OF, BeatSpan, cues_between
+from beats.story.cues import LINE_CUE, MENU_CUE, SHOT_CUE
 from director.export.rows import pack_rows
 from director.host.lines import transmissions_in
 from media import Library
 
-WITH_OWN_LANE = ("subject", "transmission")
+WITH_OWN_LANE = ("subject", SHOT_CUE, LINE_CUE, MENU_CUE, "transmission")
 BETWEEN_CLAIMS = "   ·   "
 
 
@@ -31,6 +32,14 @@ class Bar(NamedTuple):
     start: int
     end: int
     label: str
+
+
+class ShotBar(NamedTuple):
+    start: int
+    end: int
+    label: str
+    beat: str | None
+    blend: float  # s
 
 
 class Lane(Generic[Item]):
@@ -65,10 +74,14 @@ class Lanes:
         self.story_ticks = np.array([cue.tick for cue in self.story_cues], dtype=float)
         self.world_ticks = np.array([cue.tick for cue in self.world_cues], dtype=float)
         self.subjects = Lane(_subjects(take))
+        self.shots = Lane(_shots(take))
         self.claims = Lane(_claims(take))
         edges = {tick for run in take.runs for beat in run.beats for tick in (beat.start, beat.end)}
         self.beat_stops = sorted({0, take.ticks - 1} | edges)
         self.cue_stops = sorted({cue.tick for cue in self.story_cues or self.world_cues})
+
+    def story_cues_at(self, tick: int) -> Sequence[Cue]:
+        return cues_between(self.story_cues, tick, tick)
 
 
 def nearest_cue(cues: Sequence[Cue], tick: float, within: float) -> Cue | None:
@@ -91,6 +104,22 @@ def _subjects(take: Take) -> list[Bar]:
     changes = [(cue.tick, cue.data.get("actor")) for cue in take.cues_named("subject")]
     return [
         Bar(start, end, str(actor)) for (start, actor), (end, _) in pairwise([*changes, (take.ticks, None)]) if actor
+    ]
+
+
+def _shots(take: Take) -> list[ShotBar]:
+    cuts = take.cues_named(SHOT_CUE)
+    ends = [*(cue.tick for cue in cuts[1:]), take.ticks]
+    return [
+        ShotBar(
+            cue.tick,
+            end,
+            f"{cue['kind']}  {', '.join(map(str, cue.data.get('subject', ())))}",
+            cue.beat,
+            cue.data.get("blend", 0),
+        )
+        for cue, end in zip(cuts, ends, strict=False)
+        if cue.data.get("kind")
     ]
 
 

@@ -81,6 +81,9 @@ def _draw_cameras(studio: Studio) -> None:
             if imgui.checkbox(overlay.name, overlay.name in viewport.switched_on)[0]:
                 viewport.switched_on ^= {overlay.name}
         viewport.shows_hud = imgui.checkbox("HUD and captions", viewport.shows_hud)[1]
+        viewport.handles.is_shown = imgui.checkbox("Marks, paths and rails", viewport.handles.is_shown)[1]
+        viewport.shows_guides = imgui.checkbox("Thirds, safe areas and letterbox", viewport.shows_guides)[1]
+        studio.timeline.shows_ghost = imgui.checkbox("The take before", studio.timeline.shows_ghost)[1]
         imgui.end_popup()
     if viewport.camera == ORBIT:
         beside(1.0)
@@ -148,6 +151,7 @@ def _draw_speed_and_sound(studio: Studio) -> None:
 def _draw_status(studio: Studio, box: Box) -> None:
     exporter = studio.exporter
     if exporter.progress is not None:
+        studio.editor.news = ""
         imgui.set_cursor_screen_pos((box.left, box.middle - imgui.get_frame_height() / 2))
         imgui.progress_bar(exporter.progress, (max(box.width - em(4), em()), 0), f"Exporting  {exporter.progress:.0%}")
         beside()
@@ -156,4 +160,4 @@ def _draw_status(studio: Studio, box: Box) -> None:
     elif studio.production.activity:
         write(box.left, box.middle, shortened(studio.production.activity, box.width), theme.CUE)
     else:
-        write(box.left, box.middle, shortened(exporter.outcome, box.width), theme.GOOD)
+        write(box.left, box.middle, shortened(studio.editor.news or exporter.outcome, box.width), theme.GOOD)

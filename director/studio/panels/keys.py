@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from imgui_bundle import imgui
 
 from beats import RATE
+from director.studio.editor import commands
 from director.studio.ui import theme
 from director.studio.ui.widgets import Box, em, font, heading, text
 
@@ -27,6 +28,7 @@ class Binding(NamedTuple):
     act: Callable[[Studio, int], object] = lambda studio, way: None
     shift: bool | None = None  # None if it makes no difference
     repeats: bool = False
+    ctrl: bool = False
 
 
 ARROWS, UP_DOWN = (Key.left_arrow, Key.right_arrow), (Key.up_arrow, Key.down_arrow)
@@ -65,8 +67,29 @@ BINDINGS = {
     "Picture": (
         Binding("C", "Next camera", (Key.c,), lambda studio, _: studio.next_camera()),
         Binding("Drag, wheel", "Orbit; right drag slides"),
+        Binding("+ Ctrl", "Look round; zoom the lens"),
+        Binding("W A S D", "Fly; Page Up and Down climb"),
+        Binding("G", "Thirds, safe areas and letterbox", (Key.g,), lambda studio, _: studio.viewport.toggle_guides()),
         Binding("Click", "Pick one of a game's nodes"),
         Binding("V", "All overlays on or off", (Key.v,), lambda studio, _: studio.viewport.toggle_overlays()),
+    ),
+    "Edit": (
+        Binding("Drag", "An edge, cue, key or handle; Alt: no snap"),
+        Binding("Double click", "Add a cue or a key"),
+        Binding("Right click", "Add, move, or open the source"),
+        Binding(
+            "Delete", "Delete the selection", (Key.delete,), lambda s, _: commands.delete(s.editor, s.editor.selection)
+        ),
+        Binding("N", "New shot from this view", (Key.n,), lambda studio, _: studio.film_from_view(as_a_key=False)),
+        Binding("P", "Put a camera key at this view", (Key.p,), lambda studio, _: studio.film_from_view(as_a_key=True)),
+        Binding(
+            "Ctrl Z",
+            "Undo; with Shift, redo",
+            (Key.z,),
+            lambda s, _: s.editor.redo() if imgui.get_io().key_shift else s.editor.undo(),
+            ctrl=True,
+        ),
+        Binding("Ctrl Y", "Redo", (Key.y,), lambda studio, _: studio.editor.redo(), ctrl=True),
     ),
     "Take": (
         Binding("F", "Take the controls: fly, or play on", (Key.f,), lambda studio, _: studio.go_live()),
@@ -74,17 +97,18 @@ BINDINGS = {
         Binding("H", "This help", (Key.h, Key.f1), lambda studio, _: studio.toggle_help()),
     ),
 }
-FIRST_COLUMN = ("Transport", "Range")
+FIRST_COLUMN = ("Transport", "Range", "Take")
 
 
 def obey_keys(studio: Studio) -> None:
     io = imgui.get_io()
-    if io.want_text_input or io.key_ctrl or io.key_alt or imgui.is_popup_open("", imgui.PopupFlags_.any_popup):
+    if io.want_text_input or io.key_alt or imgui.is_popup_open("", imgui.PopupFlags_.any_popup):
         return
     for bindings in BINDINGS.values():
         for binding in bindings:
             for key, way in zip(reversed(binding.keys), (1, -1), strict=False):
-                if binding.shift in (None, io.key_shift) and imgui.is_key_pressed(key, binding.repeats):
+                is_held = binding.shift in (None, io.key_shift) and binding.ctrl == io.key_ctrl
+                if is_held and imgui.is_key_pressed(key, binding.repeats):
                     binding.act(studio, way)
 
 

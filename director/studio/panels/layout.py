@@ -11,6 +11,7 @@ from imgui_bundle import imgui
 from beats import Moment
 from director.studio.model.lanes import latest_cue
 from director.studio.panels import bars, inspector, keys
+from director.studio.panels.menu import draw_question, draw_refusal
 from director.studio.ui import theme
 from director.studio.ui.widgets import Box, em, fill, font, hint, panel, shortened, text, write
 
@@ -30,7 +31,8 @@ def draw_window(studio: Studio) -> None:
     transport = window._replace(top=timeline.top - bar, bottom=timeline.top)
     side = min(em(SIDE), size.x // 4)
     picture = Box(side, bar, size.x - side, max(transport.top, bar + 1))
-    studio.timeline.draw(timeline)
+    with studio.showing_errors():
+        studio.timeline.draw(timeline)
     with panel("transport", transport):
         bars.draw_transport(studio, transport)
     with panel("toolbar", window._replace(bottom=bar)), studio.showing_errors():
@@ -38,14 +40,16 @@ def draw_window(studio: Studio) -> None:
     moment = studio.moment
     with panel("inspector", picture._replace(left=0, right=side)):
         _draw_inspector(studio, moment)
-    with panel("plots", picture._replace(left=picture.right, right=size.x)), studio.showing_errors():
-        studio.plots.draw(moment)
+    with panel("properties", picture._replace(left=picture.right, right=size.x)), studio.showing_errors():
+        studio.properties.draw(studio)
     with panel("picture", picture, is_clear=True):
         with studio.showing_errors():
             studio.viewport.draw(picture, moment, studio.focus_on)
         _draw_notices(studio.production.notices, picture)
         if studio.production.problem:
             _draw_problem(studio, picture, studio.production.problem)
+        draw_refusal(studio.editor, picture)
+        draw_question(studio.editor, picture)
     studio.exporter.draw(
         studio.production, moment, studio.transport, studio.viewport.scene_camera, studio.viewport.shows_hud
     )

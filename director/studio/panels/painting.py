@@ -37,28 +37,34 @@ def paint_ruler(box: Box, zoom: Zoom, floor: float) -> None:
             upright(zoom.x_of(tick + step * part / STEPS[step]), box.bottom - em(0.3), box.bottom, theme.FAINT)
 
 
+def beat_rows(box: Box) -> tuple[Box, Box, Box]:
+    """Split a run's row into those of its title, its beats and their bounds."""
+    top, bottom = box.top + min(em(1.5), box.height / 3), box.bottom - min(em(0.8), box.height / 6)
+    return box._replace(bottom=top), box._replace(top=top, bottom=bottom), box._replace(top=bottom)
+
+
 def paint_run(box: Box, zoom: Zoom, index: int, run: RunRecord, lit: Iterable[BeatSpan | None]) -> None:
     """A line of title, the beats, and under each the stretch in which it was allowed to end."""
-    title = _between(box._replace(bottom=box.top + em(1.5)), zoom, run.start, run.end)
-    blocks = box._replace(top=title.bottom, bottom=box.bottom - em(0.8))
+    titles, blocks, _ = beat_rows(box)
+    title = between(titles, zoom, run.start, run.end)
     if title.width < em():
         tint = theme.BAD if run.outcome == "aborted" else theme.KINDS[run.beats[0].kind]
-        fill(_between(blocks, zoom, run.start, run.end), tint)
+        fill(between(blocks, zoom, run.start, run.end), tint)
         return
     cast = "".join(f"  ·  {role} {actor}" for role, actor in run.cast.items())
     ending = {"aborted": f"  ·  aborted ({run.reason})" if run.reason else "  ·  aborted", "running": "  ·  unfinished"}
     words = f"Run {index}  {run.sequence}{ending.get(run.outcome, '')}{cast}"
-    _label(title, zoom, words, theme.BAD if run.outcome == "aborted" else theme.DIM)
+    label(title, zoom, words, theme.BAD if run.outcome == "aborted" else theme.DIM)
     for number, beat in enumerate(run.beats):
-        block, tint = _between(blocks, zoom, beat.start, beat.end), theme.KINDS[beat.kind]
+        block, tint = between(blocks, zoom, beat.start, beat.end), theme.KINDS[beat.kind]
         fill(block, theme.faded(tint, 0.45 if run.outcome == "aborted" or beat.skipped else 1.0), ROUNDING)
         if any(beat is other for other in lit):
             imgui.get_window_draw_list().add_rect(block[:2], block[2:], theme.faded(theme.TEXT, 0.85), ROUNDING)
-        _label(block._replace(bottom=block.middle + em(0.2)), zoom, beat.name, theme.TEXT)
+        label(block._replace(bottom=block.middle + em(0.2)), zoom, beat.name, theme.TEXT)
         length = bounds_of(beat) or f"{(beat.end - beat.start) / RATE:.3g} s"
         icon = KIND_ICONS.get(beat.kind, "")
         fitting = (words for words in (f"{icon} {length}".strip(), icon) if text_width(words) < block.width - em(0.6))
-        _label(block._replace(top=block.middle - em(0.1)), zoom, next(fitting, ""), theme.faded(theme.TEXT, 0.62))
+        label(block._replace(top=block.middle - em(0.1)), zoom, next(fitting, ""), theme.faded(theme.TEXT, 0.62))
         if bounds_of(beat) and beat.outcome != "aborted":
             _paint_bounds(blocks.bottom + em(0.25 + 0.3 * (number % 2)), zoom, beat)
     if run.outcome == "aborted":
@@ -68,7 +74,7 @@ def paint_run(box: Box, zoom: Zoom, index: int, run: RunRecord, lit: Iterable[Be
 def paint_story_cues(box: Box, zoom: Zoom, lanes: Lanes, lit: Cue | None) -> None:
     """A diamond for each, over two lines of names; a name is left out where there is no room for it."""
     draw, radius, line = imgui.get_window_draw_list(), em(0.38), box.top + em(0.7)
-    free_from = [-math.inf, -math.inf]
+    free_from = [-math.inf] * (1 + (box.height > em(2.8)))
     cues = cues_between(lanes.story_cues, zoom.first, zoom.last)
     if len(cues) > zoom.width:  # too many to tell apart
         _paint_density(box._replace(bottom=2 * line - box.top), zoom, lanes.story_ticks, theme.CUE)
@@ -96,16 +102,16 @@ def paint_bars(box: Box, zoom: Zoom, bars: Lane[Bar], tint: int) -> None:
     height = (box.height - 4) / bars.row_count
     for index in bars.in_view(*zoom.view):
         bar, top = bars.items[index], box.top + 2 + bars.rows[index] * height
-        block = _between(box._replace(top=top, bottom=top + height - 1), zoom, bar.start, bar.end)
+        block = between(box._replace(top=top, bottom=top + height - 1), zoom, bar.start, bar.end)
         fill(block, tint, ROUNDING)
         if min(block.width, height) > em():
-            _label(block, zoom, bar.label, theme.faded(theme.TEXT, 0.9))
+            label(block, zoom, bar.label, theme.faded(theme.TEXT, 0.9))
 
 
 def paint_spoken(box: Box, zoom: Zoom, spoken: Lane[Transmission]) -> None:
     for index in spoken.in_view(*zoom.view):
         line = spoken.items[index]
-        block = _between(box._replace(top=box.top + 2, bottom=box.bottom - 2), zoom, line.start, line.end)
+        block = between(box._replace(top=box.top + 2, bottom=box.bottom - 2), zoom, line.start, line.end)
         fill(block, theme.RADIO, ROUNDING)
         if block.width < em():
             continue
@@ -115,7 +121,7 @@ def paint_spoken(box: Box, zoom: Zoom, spoken: Lane[Transmission]) -> None:
         if len(shares) > 1:
             peaks = np.maximum.reduceat(_peaks_of(line), (shares * WAVE_DETAIL).astype(int))[:-1]
             _paint_strokes(left, wave.middle, np.maximum(peaks * wave.height, 1), theme.GOOD)
-        _label(block._replace(bottom=block.top + em(1.4)), zoom, line.caption or line.key, theme.faded(theme.TEXT, 0.9))
+        label(block._replace(bottom=block.top + em(1.4)), zoom, line.caption or line.key, theme.faded(theme.TEXT, 0.9))
 
 
 @lru_cache(maxsize=512)
@@ -148,12 +154,12 @@ def _paint_strokes(left: float, middle: float, heights: Array, tint: int) -> Non
             add((x, middle - height / 2), (x + 1, middle + height / 2), tint)
 
 
-def _between(box: Box, zoom: Zoom, start: float, end: float) -> Box:
+def between(box: Box, zoom: Zoom, start: float, end: float) -> Box:
     left = round(zoom.x_of(start))
     return box._replace(left=left, right=max(round(zoom.x_of(end)) - 1, left + 1))
 
 
-def _label(box: Box, zoom: Zoom, words: str, tint: int) -> None:
+def label(box: Box, zoom: Zoom, words: str, tint: int) -> None:
     """It stays in view while any of its box does."""
     left = max(box.left, zoom.left) + em(0.35)
     write(left, box.middle, shortened(words, box.right - left - 1), tint)

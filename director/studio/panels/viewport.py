@@ -6,22 +6,32 @@ import numpy as np
 from imgui_bundle import imgui
 
 from beats import Moment
+from director.camera import View
 from director.stage import Viewpoint, camera_names
 from director.stage.colour import rgba
 from director.stage.render.viewpoint import view_of
+from director.studio.editor.editor import Editor
+from director.studio.editor.marks import Shifted, edited_view, moved_actors
+from director.studio.editor.placing import beats_at
 from director.studio.model.orbit import Orbit, likeliest_anchor
 from director.studio.overlays import Overlay, Stroke
+from director.studio.panels.guides import film_frame, paint_guides
+from director.studio.panels.handles import Handles
 from director.studio.productions.production import Production
 from director.studio.ui import theme
 from director.studio.ui.widgets import ANY_BUTTON, Box, em, fill, font, text_width, write
 
 ORBIT = "orbit"
-APPROACH_PER_NOTCH = 1.35  # a factor, for one unit of the wheel
+APPROACH_PER_NOTCH, ZOOM_PER_NOTCH = 1.35, 1.1  # factors, for one unit of the wheel
+FLYING_SPEED = 0.8  # distances to the pivot, a second
+FLYING_KEYS = ((imgui.Key.a, imgui.Key.d), (imgui.Key.s, imgui.Key.w), (imgui.Key.page_down, imgui.Key.page_up))
 
 
 class Viewport:
-    def __init__(self, production: Production, overlays: Sequence[Overlay]) -> None:
-        self.production = production
+    def __init__(self, production: Production, overlays: Sequence[Overlay], editor: Editor) -> None:
+        self.production, self.editor = production, editor
+        self.handles = Handles(editor, production)
+        self.shows_guides = False
         self.camera = "player"
         self.orbit = Orbit()
         self.shows_hud = True
@@ -54,17 +64,30 @@ class Viewport:
     def toggle_overlays(self) -> None:
         self.switched_on = set() if self.switched_on else {overlay.name for overlay in self.overlays}
 
+    def toggle_guides(self) -> None:
+        self.shows_guides = not self.shows_guides
+
     def pace(self, seconds: float) -> None:
         self._is_stale = self.production.pace(seconds, has_moved=self.has_moved)
 
     def draw(self, box: Box, moment: Moment, picked: Callable[[str], object]) -> None:
         """Call inside a panel that covers `box`. `picked` is told the actor that a click falls on."""
+        whole, box = box, film_frame(box) if self.shows_guides else box
         self.box = box
         if self.production.is_live:
             self.camera = "player"
         else:
             self._obey_mouse(moment, picked)
-        shown = moment.exact_tick, box, self.camera, repr(self.orbit), self.shows_hud, {*self.switched_on}
+            self._obey_flying_keys(moment)
+        shown = (
+            moment.exact_tick,
+            box,
+            self.camera,
+            repr(self.orbit),
+            self.shows_hud,
+            {*self.switched_on},
+            self.editor.shown,
+        )
         self.has_moved, self._drawn = shown != self._drawn, shown
         if self.has_moved or self._is_stale:
             self._stage(moment)
@@ -72,6 +95,16 @@ class Viewport:
             self.production.hold()
         with font(theme.SMALL):
             self._paint_labels()
+        if self.shows_guides:
+            paint_guides(whole, self.production.frame_in(box))
+        if not self.production.is_live:
+            self.handles.paint(box, moment, is_the_storys_camera=self.camera == "player")
+
+    def framed_view(self, moment: Moment) -> View:
+        """What the picture shows, focused on the orbit's pivot or on what it would be."""
+        orbit = self.orbit if self.camera == ORBIT else self._orbit_from_here(moment)
+        view = orbit.view(moment)
+        return View(view.eye, (orbit.heading, orbit.pitch, 0.0), view.fov, orbit.distance)
 
     def _paint_labels(self) -> None:
         """From the top down, each moved below any that it would cover."""
@@ -93,27 +126,64 @@ class Viewport:
                 strokes += overlay.draw(moment)
                 self.switched_on.add(overlay.name)
         lines = [(stroke.points, stroke.colour) for stroke in strokes]
-        camera = self.orbit.view(moment) if self.camera == ORBIT else self.camera
+        camera = self.orbit.view(moment) if self.camera == ORBIT else self._edited_view(moment) or self.camera
+        shown, filmed = self.editor.shown, self.editor.filmed
+        if shown is not filmed and shown is not None and filmed is not None:
+            beats = beats_at(shown, moment.take, moment.exact_tick)
+            moment = Shifted(
+                moment, {actor: by for beat in beats for actor, by in moved_actors(beat, filmed, moment).items()}
+            )
         self.production.show(moment, self.box, camera, lines, has_hud=self.shows_hud and self.camera != ORBIT)
         self._labelled = [stroke for stroke in strokes if stroke.label]
 
     def _view(self, moment: Moment) -> Viewpoint:
-        return self.orbit.view(moment) if self.camera == ORBIT else view_of(moment, self.camera)
+        return (
+            self.orbit.view(moment)
+            if self.camera == ORBIT
+            else self._edited_view(moment) or view_of(moment, self.camera)
+        )
+
+    def _edited_view(self, moment: Moment) -> Viewpoint | None:
+        shown, filmed = self.editor.shown, self.editor.filmed
+        if self.camera != "player" or shown is filmed or shown is None or filmed is None or self.production.is_y_up:
+            return None
+        view = edited_view(shown, filmed, moment)
+        return view and Viewpoint(view.position, view.hpr, view.fov)
+
+    def _orbit_from_here(self, moment: Moment) -> Orbit:
+        return Orbit.from_view(likeliest_anchor(moment), moment, self._view(moment), self.production.is_y_up)
+
+    def _free(self, moment: Moment) -> Orbit:
+        """Leave the story's camera for the free one, with no jump in the picture."""
+        if self.camera != ORBIT:
+            self.orbit, self.camera = self._orbit_from_here(moment), ORBIT
+        return self.orbit
+
+    def _obey_flying_keys(self, moment: Moment) -> None:
+        io = imgui.get_io()
+        ways = [imgui.is_key_down(forward) - imgui.is_key_down(back) for back, forward in FLYING_KEYS]
+        if any(ways) and not (
+            io.want_text_input or io.key_ctrl or imgui.is_popup_open("", imgui.PopupFlags_.any_popup)
+        ):
+            self._free(moment).fly(*(way * FLYING_SPEED * min(io.delta_time, 0.1) for way in ways))
 
     def _obey_mouse(self, moment: Moment, picked: Callable[[str], object]) -> None:
         io = imgui.get_io()
         imgui.set_cursor_screen_pos(self.box[:2])
         imgui.set_next_item_allow_overlap()
         imgui.invisible_button("picture", (max(self.box.width, 1), max(self.box.height, 1)), ANY_BUTTON)
+        if self.handles.obey_mouse():
+            return
         wheel = io.mouse_wheel if imgui.is_item_hovered() else 0.0
         dragged = [button for button in range(3) if imgui.is_item_active() and imgui.is_mouse_dragging(button)]
         self._has_dragged = bool(dragged) or (self._has_dragged and not imgui.is_item_activated())
         if imgui.is_item_deactivated() and imgui.is_mouse_released(imgui.MouseButton_.left) and not self._has_dragged:
             self.production.pick(io.mouse_pos.x - self.box.left, io.mouse_pos.y - self.box.top, picked)
-        if wheel or dragged:
-            self.choose(ORBIT, moment)
-            self.orbit.approach(APPROACH_PER_NOTCH**wheel)
-        if dragged == [imgui.MouseButton_.left] and not io.key_shift:
-            self.orbit.turn(io.mouse_delta.x, io.mouse_delta.y)
+        if not (wheel or dragged):
+            return
+        orbit, is_left = self._free(moment), dragged == [imgui.MouseButton_.left]
+        orbit.zoom(ZOOM_PER_NOTCH**wheel) if io.key_ctrl else orbit.approach(APPROACH_PER_NOTCH**wheel)
+        if is_left and not io.key_shift:
+            (orbit.look if io.key_ctrl else orbit.turn)(io.mouse_delta.x, io.mouse_delta.y)
         elif dragged:
-            self.orbit.slide(io.mouse_delta.x / self.box.height, io.mouse_delta.y / self.box.height)
+            orbit.slide(io.mouse_delta.x / self.box.height, io.mouse_delta.y / self.box.height)

@@ -1,7 +1,7 @@
 """A game in the studio. It runs in its own process, and every call to it is made from a thread of ours."""
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from concurrent.futures import Future
 from functools import partial
 from pathlib import Path
@@ -16,24 +16,27 @@ from director.camera.view import View
 from director.export.request import Request
 from director.host.game import Game
 from director.host.modules import judge_in_game
-from director.host.protocol import Picture
+from director.host.protocol import Offsets, Picture
 from director.host.source import parting
 from director.host.takes import without_sound
+from director.overrides import Overrides
 from director.stage import Viewpoint
 from director.stage.render.viewpoint import Vector
+from director.studio.editor.marks import Shifted
 from director.studio.overlays import TRAILS, Overlay, Plot
 from director.studio.productions.game_controls import GameControls
 from director.studio.productions.game_picture import GamePicture
 from director.studio.productions.production import Lines, Played, Production, Rerun
 from director.studio.reload.game_reloader import GameReloader
 from director.studio.reload.jobs import Packed, export_game_take
+from director.studio.reload.trial import Trial
 from director.studio.reload.worker import in_a_thread
 from director.studio.ui.widgets import Box
 from media import Library, load_library
 
 MOST_FRAMES_AT_ONCE = 8  # after that the game slows down, and does not skip
 LIVE_HINT = "Playing. Esc pauses, and Shift+Esc sends Esc."
-Shot = tuple[float, View | None, bool]  # a tick, a view in place of the game's, and whether the HUD is shown
+Shot = tuple[float, View | None, bool, Offsets]  # a tick, a view in place of the game's, a HUD or not, moved actors
 Call = tuple[Callable[[], Any], Callable[[Any], object]]  # the work, and what to do with its result
 
 
@@ -44,7 +47,8 @@ class GameProduction(Production):
         self.picture = GamePicture(base)
         self._controls = GameControls(base, self.picture)
         self._library = load_library()
-        self._reloader = GameReloader(game)
+        self._reloader, self._trial = GameReloader(game), Trial()
+        self.entry = game.launch.file
         self._calls: deque[Call] = deque()
         self._running: tuple[Future[Any], Callable[[Any], object]] | None = None
         self._wanted: Shot | None = None
@@ -70,10 +74,6 @@ class GameProduction(Production):
         return self._reloader.watcher.files
 
     @property
-    def entry_file(self) -> Path:
-        return self.game.launch.file
-
-    @property
     def verdicts(self) -> list[Verdict] | None:
         return self._verdicts
 
@@ -90,7 +90,7 @@ class GameProduction(Production):
         return [TRAILS], []
 
     def update(self, seconds: float, tick: float) -> Rerun | Played | None:
-        if self._reloader.watcher.saved():
+        if self._trial.by_others(self._reloader.watcher.saved()):
             self.reload()
         self._finish_call()
         if self.is_live and (self._controls.wants_pause or self.game.ending is not None):
@@ -103,7 +103,7 @@ class GameProduction(Production):
         self._begin_call()
         if start is not None:
             return Played(start, is_over=self._played_from is None)
-        if (fresh := self._reloader.poll()) is None:
+        if (fresh := self._poll_rerun()) is None:
             return None
         old = self.game
         self._adopt(fresh)
@@ -115,10 +115,17 @@ class GameProduction(Production):
             self.go_live(fresh.ticks)
         return Rerun(old.take)
 
-    def reload(self) -> None:
+    def reload(self, answers: list[str] | None = None) -> None:
         self._pause()
         self._goes_live = False
-        self._reloader.start(self.game)
+        self._reloader.start(self.game, self._overrides, answers=answers)
+
+    def try_out(self, drafts: Mapping[Path, bytes], settle: Callable[[str | None], None]) -> None:
+        self._trial.begin(drafts, settle)
+        self.reload()
+
+    def follow_answers(self, answers: list[str]) -> None:
+        self.reload(answers)
 
     def go_live(self, tick: int) -> None:
         """It goes on from the end. A game that has ended is first played again as far as `tick`."""
@@ -126,7 +133,7 @@ class GameProduction(Production):
             return
         if self.game.ending is not None:
             self._goes_live = True
-            self._reloader.start(self.game, until=tick + 1)
+            self._reloader.start(self.game, self._overrides, until=tick + 1)
             return
         self.is_live, self.problem, self._parting, self._played_from = True, None, "", self.take.ticks
         self._controls.begin(self.game.inputs)
@@ -134,7 +141,12 @@ class GameProduction(Production):
 
     def show(self, moment: Moment, box: Box, camera: str | Viewpoint, lines: Lines, *, has_hud: bool) -> None:
         view = None if isinstance(camera, str) else View(camera.eye, (*map(float, camera.hpr),), camera.fov)  # type: ignore[arg-type]
-        self._wanted, self._lines = (max(moment.exact_tick, self.first_tick), view, has_hud), lines
+        moved = (
+            tuple((actor, tuple(by.tolist())) for actor, by in moment.moved.items())
+            if isinstance(moment, Shifted)
+            else ()
+        )
+        self._wanted, self._lines = (max(moment.exact_tick, self.first_tick), view, has_hud, moved), lines
         self.picture.place(box)
         self._begin_call()
         self.hold()
@@ -148,20 +160,43 @@ class GameProduction(Production):
     def ray(self, x: float, y: float) -> tuple[Vector, Vector]:
         return self.picture.ray(x, y)
 
+    def frame_in(self, box: Box) -> Box:
+        return self.picture.frame
+
     def pick(self, x: float, y: float, picked: Callable[[str], object]) -> None:
         across, down = self.picture.fractions_at(self.picture.box.left + x, self.picture.box.top + y)
         if self._wanted is not None and 0 <= across <= 1 and 0 <= down <= 1:
-            tick, view, _ = self._wanted
+            tick, view, *_ = self._wanted
             self._calls.append((partial(self.game.pick, tick, across, down, view), lambda name: name and picked(name)))
 
     def export_job(self, request: Request | Path) -> tuple[Any, ...]:
         return export_game_take, self.game.launch, Packed.of(self.take), request
 
     def close(self) -> None:
+        self._trial.see_through(self._poll_rerun)
         self._controls.close()
         self._reloader.close()
         self.game.close()
         self._apply_changes()
+
+    @property
+    def _overrides(self) -> Overrides:
+        return Overrides(self._trial.drafts, dict(self.branches))
+
+    def _poll_rerun(self) -> Game | None:
+        """An edit that is being tried is written if the game runs with it, and is refused if not."""
+        try:
+            fresh = self._reloader.poll()
+        except Exception as error:
+            if not self._trial.drafts:
+                raise
+            self._trial.end(describe_failure(error))
+            return None
+        if fresh is None or self._trial.end(None):
+            return fresh
+        fresh.close()
+        self.reload()
+        return None
 
     def _adopt(self, game: Game) -> None:
         self.game, self._running, self._asked = game, None, None
@@ -242,5 +277,5 @@ def _play(game: Game, frames: int, events: list[Any]) -> Picture | None:
     return None if game.ending else _draw(game, game.ticks - 1, None, True)
 
 
-def _draw(game: Game, tick: float, view: View | None, has_hud: bool) -> Picture | None:
-    return None if game.status.size is None else game.picture(tick, view, has_hud=has_hud)
+def _draw(game: Game, tick: float, view: View | None, has_hud: bool, moved: Offsets = ()) -> Picture | None:
+    return None if game.status.size is None else game.picture(tick, view, has_hud=has_hud, moved=moved)

@@ -1,8 +1,9 @@
 """The one interface through which the studio's panels reach a scene or a game."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from numpy.typing import ArrayLike
@@ -34,6 +35,8 @@ class Played(NamedTuple):
 
 class Production(ABC):
     problem: str | None  # shown over the picture until it is dismissed
+    entry: Path | None  # the file from which the story is read for editing
+    branches: Mapping[tuple[str, str], int] = MappingProxyType({})  # that are forced, by sequence and beat
     live_label: str  # of the button that calls `go_live`
     is_live = False  # whether the user has the controls
     covers_window = False  # whether, while it is live, the panels are hidden
@@ -77,6 +80,22 @@ class Production(ABC):
         """Make the take again from the files. Saving one of `files` does this by itself."""
 
     @abstractmethod
+    def try_out(self, drafts: Mapping[Path, bytes], settle: Callable[[str | None], None]) -> None:
+        """Make the take again from this source, which is not yet on disk, in place of any that is being tried.
+
+        A later `update` calls `settle` with the error, or with None, upon which the drafts are written.
+        """
+
+    @abstractmethod
+    def follow_answers(self, answers: list[str]) -> None:
+        """Make the take again with these answers to its choices."""
+
+    def follow_branches(self, branches: Mapping[tuple[str, str], int]) -> None:
+        """Make the take again with each of these beats taking that option, whatever its condition."""
+        self.branches = branches
+        self.reload()
+
+    @abstractmethod
     def go_live(self, tick: int) -> None: ...
 
     @abstractmethod
@@ -98,6 +117,10 @@ class Production(ABC):
     @abstractmethod
     def ray(self, x: float, y: float) -> tuple[Vector, Vector]:
         """The origin and the unit direction of what is seen at a pixel, counted from the top left of the box."""
+
+    def frame_in(self, box: Box) -> Box:
+        """The part of the last `box` that the picture fills."""
+        return box
 
     def pick(self, x: float, y: float, picked: Callable[[str], object]) -> None:  # noqa: B027
         """Call `picked(actor)`, now or in a later `update`, if a node is seen at this pixel of the box."""

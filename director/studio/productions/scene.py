@@ -1,5 +1,6 @@
 """A scene in the studio. It is simulated in a worker process and drawn by our stage."""
 
+from collections.abc import Callable, Mapping
 from concurrent.futures import Future
 from contextlib import ExitStack
 from dataclasses import replace
@@ -12,6 +13,7 @@ from direct.showbase.ShowBase import ShowBase
 from beats import Moment, Simulation, Take, Verdict
 from beats.simulation.simulation import LARGEST_SEED
 from beats.tracebacks import describe_failure
+from director.editing.reading.program import entry_file
 from director.export.request import Request
 from director.play.autosave import Autosave
 from director.play.game_window import GameWindow
@@ -44,6 +46,7 @@ class SceneProduction(Production):
         self.stage = self._new_stage(source, tick)
         self.game_window: GameWindow | None = None  # while flying
         self.reloader = HotReloader(source)
+        self.entry = None if source.is_take else entry_file(source.name)
         self._replaying: Future[Simulation] | None = None
         self._took_off_at = 0
         self._box, self._rested = Box(0, 0, 1, 1), 0.0
@@ -99,6 +102,16 @@ class SceneProduction(Production):
 
     def reload(self) -> None:
         self.reloader.reload()
+
+    def try_out(self, drafts: Mapping[Path, bytes], settle: Callable[[str | None], None]) -> None:
+        self.reloader.try_out(drafts, settle)
+
+    def follow_answers(self, answers: list[str]) -> None:
+        self.reloader.change(answers=answers)
+
+    def follow_branches(self, branches: Mapping[tuple[str, str], int]) -> None:
+        self.branches = self.reloader.branches = branches
+        self.reloader.change()
 
     def change_seed(self, typed: str) -> None:
         if typed.isdecimal() and float(typed) <= LARGEST_SEED:

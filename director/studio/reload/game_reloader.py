@@ -1,11 +1,14 @@
 """Runs a game again on its recorded input when its source is saved."""
 
 from concurrent.futures import Future
+from dataclasses import replace
 
 from beats import RATE, Take
+from beats.story.cues import CHOICE_CUE, CHOSEN_CUE
 from director.host.game import Game
 from director.host.process import GameProcess
-from director.host.protocol import GameError
+from director.host.protocol import GameError, Input
+from director.overrides import Overrides
 from director.studio.reload.sources import Watcher
 from director.studio.reload.worker import in_a_thread
 
@@ -23,16 +26,21 @@ class GameReloader:
     def is_busy(self) -> bool:
         return self._job is not None
 
-    def start(self, old: Game, until: int | None = None) -> None:
-        """Play the input of `old` again, as far as it got or else `until` so many frames."""
+    def start(
+        self, old: Game, overrides: Overrides, until: int | None = None, answers: list[str] | None = None
+    ) -> None:
+        """Play the input of `old` again, as far as it got or `until` so many frames, perhaps with new `answers`."""
         self._cancel()
         process, self._spare = self._spare or GameProcess(), None
         ticks = old.take.ticks if until is None else until
         inputs, finished = [event for event in old.inputs if event.tick < ticks], _finished(old.take)
+        launch = replace(old.launch, overrides=overrides)
+        if answers is not None:
+            launch, inputs = replace(launch, answers=tuple(answers)), _without_answers(inputs, old.take)
         had_ended = old.ending is not None and until is None
 
         def play() -> Game:
-            game = Game(old.launch, inputs, process)
+            game = Game(launch, inputs, process)
             game.advance(ticks - game.ticks + had_ended)  # the frame that failed may be mended
             while until is None and not game.ending and game.ticks < ticks + LONGEST_OVERRUN:
                 if _finished(game.take) >= finished or all(run.outcome != "running" for run in game.take.runs):
@@ -68,6 +76,17 @@ class GameReloader:
             (job, process), self._job = self._job, None
             process.close()
             job.add_done_callback(lambda done: None if done.exception() else done.result().close())
+
+
+def _without_answers(inputs: list[Input], take: Take) -> list[Input]:
+    """Leave out what the player pressed while a choice was open."""
+    made = [cue.tick for cue in take.cues_named(CHOSEN_CUE)]
+    menus = [
+        (cue.tick, next((tick for tick in made if tick >= cue.tick), take.ticks)) for cue in take.cues_named(CHOICE_CUE)
+    ]
+    presses = (each for each in inputs if each.kind in ("down", "raw_down", "type"))
+    dropped = {each for each in presses if any(start <= each.tick <= end for start, end in menus)}
+    return [each for each in inputs if each not in dropped and each.kind != "take_over"]
 
 
 def _finished(take: Take) -> int:

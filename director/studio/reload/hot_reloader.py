@@ -1,5 +1,6 @@
 """Keeps the studio's take in step with the scene's files, its seed and its pilot."""
 
+from collections.abc import Callable, Mapping
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -7,10 +8,12 @@ from typing import Any
 
 from beats import Take, Verdict
 from beats.tracebacks import describe_failure
+from director.overrides import Overrides
 from director.source import Source
 from director.studio.overlays import additions_of
 from director.studio.reload.jobs import Judged, Packed, judge_take, retake
 from director.studio.reload.sources import Watcher, forget_scene_modules, may_change, scene_modules
+from director.studio.reload.trial import Trial
 from director.studio.reload.worker import Failure, WorkerProcess, in_a_thread
 
 
@@ -30,6 +33,8 @@ class HotReloader:
         self.problem: str | None = None
         self.is_busy = False
         self.is_flown = False
+        self.branches: Mapping[tuple[str, str], int] = {}  # that are forced
+        self._trial = Trial()
         self._opened = source.take if source.is_take else None
         self._saved: set[Path] = set()  # since the last good take
         self._loading: Future[Reloaded] | None = None
@@ -53,6 +58,11 @@ class HotReloader:
         self._saved |= self.files
         self._retake()
 
+    def try_out(self, drafts: Mapping[Path, bytes], settle: Callable[[str | None], None]) -> None:
+        self._trial.begin(drafts, settle)
+        self._saved |= drafts.keys()
+        self._retake()
+
     def keep_flown(self, take: Take) -> None:
         """From now on a saved file replays these controls."""
         self.source.take, self.is_flown, self.is_busy, self.verdicts = take, True, False, None
@@ -61,12 +71,18 @@ class HotReloader:
 
     def poll(self) -> Reloaded | None:
         """The new source, in the frame in which it is ready."""
-        if saved := self._watcher.saved():
+        if saved := self._trial.by_others(self._watcher.saved()):
             self._saved |= saved
             self._retake()
         if self._loading is not None:
             return self._adopt(self._loading) if self._loading.done() else None
         for message in self._child.messages():
+            if isinstance(message, Failure) and self._trial.drafts:
+                self._trial.end(message.message)
+                self.is_busy = False
+                if self.verdicts is None:  # the trial interrupted the judging
+                    self._start(judge_take, replace(self.source), Packed.of(self.source.take))
+                break
             if isinstance(message, Failure):
                 self.problem, self.is_busy, self.verdicts = message.message, False, self.verdicts or []
                 self._watcher.add(message.files)
@@ -74,13 +90,17 @@ class HotReloader:
                 self.verdicts = message.verdicts
                 self._watcher.add(message.files)
             elif isinstance(message, Packed):
-                self._load(message)
+                if self._trial.end(None):
+                    self._load(message)
+                else:
+                    self._retake()
                 break
         if self._child.is_finished and self._spare is None:  # not sooner, since it would take a core from the job
             self._spare = WorkerProcess()
         return None
 
     def close(self) -> None:
+        self._trial.see_through(self.poll)
         self._watcher.close()
         for stopping in [child.cancel() for child in (self._child, self._spare) if child]:
             stopping.join()
@@ -91,7 +111,7 @@ class HotReloader:
             wanted.clips = old.clips
         self.is_busy, self._loading = True, None
         kept = old.take if self.is_flown else self._opened
-        self._start(retake, wanted, kept and Packed.of(kept))
+        self._start(retake, wanted, kept and Packed.of(kept), Overrides(self._trial.drafts, dict(self.branches)))
 
     def _start(self, job: Any, *arguments: object) -> None:
         self._child.cancel()

@@ -11,6 +11,7 @@ from beats.takes.take import Log
 from director.export.request import Request
 from director.host.modules import verdict_of
 from director.host.protocol import Launch
+from director.overrides import Overrides
 from director.source import Source
 from director.studio.reload.sources import scene_modules
 from director.studio.reload.worker import Report
@@ -35,15 +36,16 @@ class Judged:
     files: set[Path]  # the author's modules, of which the window's own process never loads the criteria
 
 
-def retake(report: Report, source: Source, kept: Packed | None) -> None:
+def retake(report: Report, source: Source, kept: Packed | None, overrides: Overrides) -> None:
     """Simulate again. A take that was `kept` stays as it is if it came from a file; else its controls are replayed."""
-    if kept is not None:
-        source = source.with_take(kept.unpacked())
-        if not source.is_take:
-            source.take.log.clips = source.clips
-            source.take = replay(source.scene, source.take).take
-    report(Packed.of(source.take))
-    _judge(report, source)
+    with overrides.applied():
+        if kept is not None:
+            source = source.with_take(kept.unpacked())
+            if not source.is_take:
+                source.take.log.clips = source.clips
+                source.take = replay(source.scene, source.take).take
+        report(Packed.of(source.take))
+        _judge(report, source)
 
 
 def judge_take(report: Report, source: Source, packed: Packed) -> None:

@@ -39,6 +39,13 @@ CUE = colour(0xF2C14E)
 SUBJECT = colour(0x5B4E94)
 CLAIM = colour(0x3B4656)
 RADIO = colour(0x1F4A3B)
+SHOT = colour(0x7A4468)
+RAIL = colour(0xFF8FD0)
+CLIP = colour(0x3F6B4A)
+KEY = colour(0x6FD6E0)
+GHOST = colour(0xB9C4FF)
+SELECTED = colour(0xFFD98A)
+CAUTION = colour(0x453814)
 KINDS = {
     "fixed": colour(0x3A6BB0),
     "elastic": colour(0x23867F),
@@ -58,7 +65,8 @@ _WIDGET_COLOURS = {
     RAISED: ("button", "frame_bg_hovered", "frame_bg_active", "header", "scrollbar_grab"),
     HOVERED: ("button_hovered", "header_hovered", "scrollbar_grab_hovered"),
     CHOSEN: ("button_active", "header_active", "plot_histogram"),
-    ACCENT: ("check_mark", "slider_grab"),
+    ACCENT: ("check_mark", "slider_grab", "text_link"),
+    colour(0, 0.45): ("modal_window_dim_bg",),
     colour(0, 0.0): ("scrollbar_bg", "child_bg"),
 }
 

@@ -254,6 +254,7 @@ def test_a_click_goes_to_a_failed_criterion_and_any_channel_is_plotted(studio, s
     studio.press("##0")  # failures come first
     assert studio.ask(f"{TRANSPORT}.tick") == verdicts[1][1] > 0
 
+    studio.press("Plots")
     studio.press("##add")
     studio.do("type", "input.fi")
     studio.settle(16)
