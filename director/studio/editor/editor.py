@@ -77,7 +77,7 @@ class Editor:
             reading, self._reading = self._reading, None
             with suppress(DirectorError):  # the reload shows it
                 self.outline = self.filmed = reading.result()
-            in_a_thread(lambda: import_module("libcst.metadata"))  # so that the first new beat does not wait for it
+            in_a_thread(lambda: _warm_up(self.outline))
 
     def note_new_take(self) -> None:
         if not self.untried:
@@ -185,3 +185,10 @@ class Editor:
         if self.outline is None or self.selected in outline.parts or len(outline.parts) != len(self.outline.parts):
             return self.selected
         return dict(zip(self.outline.parts, outline.parts, strict=True)).get(self.selected or "")
+
+
+def _warm_up(outline: Outline | None) -> None:
+    """Do now what the first edit would otherwise wait for."""
+    import_module("libcst.metadata")
+    for document in outline.program.neighbours if outline else ():
+        _ = document.mentions, document.bindings
