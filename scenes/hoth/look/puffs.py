@@ -49,9 +49,9 @@ SHED_ICE = Puffs("chunk", 96, 1.6, (0.2, 0.15), POWDER, 5, radius=5.5, drift=(0,
 
 # The fall. The snow must have thinned by the time the runner fires.
 SNOW_WAVE = Puffs(
-    "smoke", 56, 2.1, (2.2, 5.4), THICK_POWDER, 48, (1, 1, 0.07), 3.0, 2.0, ROLLING, over=0.12, slowest=0.72
+    "smoke", 56, 1.7, (2.2, 4.7), THICK_POWDER, 50, (1, 1, 0.05), 3.0, 2.0, BREEZE, over=0.12, slowest=0.72
 )
-SNOW_BURST = Puffs("smoke", 56, 1.5, (0.9, 3.0), POWDER, 52, (0.7, 0.55, 1.15), 2.0, 2.0, BREEZE, gravity=7)
+SNOW_BURST = Puffs("smoke", 56, 1.25, (0.9, 2.8), POWDER, 52, (0.7, 0.55, 1.15), 2.0, 2.0, BREEZE, gravity=7)
 SNOW_SPRAY = Puffs("chunk", 160, 2.0, (0.2, 0.12), POWDER, 36, (0.9, 0.9, 1), 2.5, 0.7, gravity=17)
 SLUMP_WAVE = Puffs(
     "smoke", 48, 1.8, (1.8, 3.8), THICK_POWDER, 36, (1, 1.1, 0.05), 8.0, 2.0, ROLLING, over=0.1, slowest=0.75

@@ -77,7 +77,7 @@ def test_a_message_shows_until_it_runs_out_and_the_hud_can_be_hidden(staged, tak
         stage.shows_hud = True
         shown = frame(stage, take.at(tick), SIDE_ON)
         stage.shows_hud = False
-        return changed(shown, frame(stage, take.at(tick), SIDE_ON))[40:80].sum()
+        return changed(shown, frame(stage, take.at(tick), SIDE_ON))[:40].sum()
 
     assert lettering(cue.tick + 20) > 1000
     assert lettering(cue.tick - 1) == lettering(cue.tick + cue["seconds"] * 60 + 1) == 0
