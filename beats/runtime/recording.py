@@ -118,6 +118,8 @@ class RollingRecording:
         sequencer.after_tick.append(self._roll)
 
     def stop(self) -> None:
+        if self._roll not in self.sequencer.after_tick:
+            return
         self.sequencer.after_tick.remove(self._roll)
         for take in filter(None, (self.take, self._next)):
             stop_recording(self.sequencer, take)

@@ -225,3 +225,10 @@ def test_the_default_take_outlasts_a_title_card_but_not_a_story_that_never_start
         Sequence("game_over", Beat("card", 1), start_if=lambda run: False),
     ]
     assert record(Scene("s", int, lambda *_: None, sequences)).seconds == main_starts_at + 8 + 4
+
+
+def test_a_rolling_recording_may_be_stopped_twice():
+    rolling = beats.RollingRecording(sequencer := Sequencer())
+    rolling.stop()
+    rolling.stop()
+    assert not sequencer.after_tick

@@ -53,7 +53,7 @@ class State(TypedDict):
     place: Place | None  # kept while a run is moving the character, so that a restore can put it there
     is_shown: bool | None  # None leaves it as the game has it
     holder: Holder | None
-    run: int | None  # the outermost run that last directed it, until that ends
+    runs: list[int]  # the outermost runs that have directed it and are still going
 
 
 def new_state() -> State:
@@ -66,7 +66,7 @@ def new_state() -> State:
         place=None,
         is_shown=None,
         holder=None,
-        run=None,
+        runs=[],
     )
 
 

@@ -96,9 +96,10 @@ class Characters:
             run = run.parent
         if body is not None and name in self._nodes:
             self._nodes[name].note_transform()
-            if state["run"] is None:
+            if not state["runs"]:
                 self._found[name] = self._sequencer.tick, body.place
-        state["run"] = run.id
+        if run.id not in state["runs"]:
+            state["runs"].append(run.id)
         return state
 
     def point_of(self, target: str | Point, *, eyes: bool = False) -> Point | None:
@@ -161,10 +162,10 @@ class Characters:
         now = self._sequencer.game_time + fraction * self._sequencer.dt
         for name, state in self.states.items():
             if state["clips"] and (body := self.body(name)) is not None and name in self._nodes:
-                if state["run"] is None:  # if the game stops the animation that it is fading to, the idle stands in
+                if not state["runs"]:  # if the game stops the animation that it is fading to, the idle stands in
                     self._nodes[name].game_is_animating()
                 body.pose(layers_at(state, now), self.gaze_at(name, now) if state["gaze"] else AHEAD)
-                if state["run"] is None and _is_settled(state, self._sequencer.game_time):
+                if not state["runs"] and _is_settled(state, self._sequencer.game_time):
                     self._give_back(name, state)
 
     def hand_back(self) -> None:
@@ -179,7 +180,7 @@ class Characters:
         """Before a snapshot, read the nodes themselves, since the game may have moved, shown or taken one."""
         for name, state in self.states.items():
             if self.body(name) is not None and (body := self._nodes.get(name)) is not None:
-                state["place"] = None if state["run"] is None else body.place
+                state["place"] = body.place if state["runs"] else None
                 state["is_shown"] = None if state["is_shown"] is None else body.is_shown
                 state["holder"] = state["holder"] if body.is_held else None
 
@@ -187,8 +188,11 @@ class Characters:
         """Start to hand the nodes that a run directed back to the game, and forget those that are finished with."""
         now, seconds = self._sequencer.game_time, 0.0 if is_skipping else FADE
         for name, state in self.states.items():
-            if state["run"] == run:
-                state["run"] = state["place"] = None
+            if run in state["runs"]:
+                state["runs"].remove(run)
+                if state["runs"]:
+                    continue
+                state["place"] = None
                 if self.body(name) is not None and name in self._nodes:
                     self.look(name, None, seconds)
                     for part in {each["part"] for each in state["clips"]} - {""}:
@@ -217,7 +221,7 @@ class Characters:
 
     def _is_finished_with(self, name: str, state: State) -> bool:
         """Say whether the actor has left the game, or is wholly the game's again."""
-        if state["run"] is not None or self._sequencer.actors.get(name, False) is None:  # None may yet be made
+        if state["runs"] or self._sequencer.actors.get(name, False) is None:  # None may yet be made
             return False
         is_untouched = not (state["clips"] or state["holder"]) and state["is_shown"] is None
         return is_untouched or self.body(name) is None

@@ -239,3 +239,14 @@ def test_a_games_own_note_named_characters_is_left_alone():
     sequencer.start(Sequence("story", Beat("go", 0.1, act=walk_to("hero", (1, 1)))))
     sequencer.advance(1)
     assert sequencer.memo["characters"] == ["Ann"]
+
+
+def test_a_short_run_does_not_end_a_longer_runs_charge_of_a_character():
+    story = Sequence("story", Beat("go", 1, act=walk_to("hero", (0, 4))), Beat("talk", 9))
+    saved, loaded = (Sequencer(story, actors={"hero": NodePath("hero")}) for _ in range(2))
+    saved.start(story)
+    saved.start(Sequence("glance", Beat("look", 0.5, act=look("hero", (5, 5)))))
+    saved.advance(2)
+    loaded.restore(saved.snapshot())
+    loaded.advance(0)
+    assert loaded.actors["hero"].get_pos() == (0, 4, 0)
