@@ -95,3 +95,36 @@ def test_check_runs_on_a_machine_with_more_than_61_cores(monkeypatch):
     monkeypatch.setattr(sweep, "ProcessPoolExecutor", lambda size, *rest: sizes.append(pool(size)) or pool(2, *rest))
     trials = sweep.plan_trials("marbles", list(range(70)), [None], 0.05, {})
     assert len(list(sweep.sweep(trials))) == 70 and sizes
+
+
+GAME = """
+import os, subprocess, sys, time
+from direct.actor.Actor import Actor
+from direct.showbase.ShowBase import ShowBase
+base = ShowBase()
+panda = Actor("models/panda", {"walk": "models/panda-walk"})
+panda.reparent_to(base.render)
+panda.set_pos(0, 30, -5)
+panda.loop("walk")
+child = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(600)"])
+base.accept("space", base.loader.load_sfx("audio/sfx/GUI_click.wav").play)
+base.accept("h", time.sleep, [600])
+base.run()
+"""
+
+
+def test_a_game_is_played_rewound_and_filmed_and_a_hang_is_ended(run, tmp_path):
+    from director.host import GameError, open_game
+
+    (tmp_path / "main.py").write_text(GAME)
+    with open_game(tmp_path / "main.py", size=(160, 90)) as game:
+        game.tap("space")
+        game.play(0.3)
+        live, child = game.frame(), game.evaluate("child.pid")
+        game.play(0.5)
+        assert (game.frame() != live).mean() > 0.01 > (game.frame(20 / 60) != live).mean() * 10
+        assert game.take["sound.mix"].any()
+        with pytest.raises(GameError, match="has not finished a frame"):
+            game.tap("h")
+    assert str(child) not in subprocess.run(["tasklist"], capture_output=True, text=True).stdout.split()
+    run("render", "--game", "main.py", "--seconds", 0.5, "--size", "160x90", "-o", "film.mp4")
