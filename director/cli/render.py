@@ -100,26 +100,19 @@ def render(
 
 
 def _render_game(request: "Request", source: "GameSource") -> None:
-    """A game that fails is still written as far as it got."""
     from contextlib import nullcontext
 
-    from beats import DirectorError
     from director.export.games import export_game
     from director.terminal import progress_bar, say
 
     times = [time for time in (request.at, request.start, request.stop) if time is not None]
     size = request.frame_size if request.has_pictures else None
     with nullcontext() if source.saved else source.play(size, beat=request.beat, times=times) as game:
-        failure = game.ending.as_error() if game and game.ending and game.ending.is_failure else None
+        if game is not None:
+            source.require_success(game)
+            source.report_on(game)
         take = game.take if game else source.saved
         assert take
-        if game and not failure:
-            source.report_on(game)
-        try:
-            with progress_bar(f"Writing {request.path}", 1.0) as progress:
-                written = export_game(request, take, source.launch, game, progress)
-        except DirectorError as error:
-            raise (failure or error) from None
+        with progress_bar(f"Writing {request.path}", 1.0) as progress:
+            written = export_game(request, take, source.launch, game, progress)
     say(f"Wrote {written}.")
-    if failure:
-        raise failure

@@ -15,9 +15,9 @@ from typing import Any
 from beats import RATE, Take, load_take
 from beats.arrays import Array
 from beats.clock import SLACK, whole_ticks
-from beats.streams import whole_seed
 from director.camera.view import View
 from director.host.keys import key_events
+from director.host.launching import checked, name_of
 from director.host.process import GameProcess
 from director.host.protocol import (
     HISTORY_CAP,
@@ -34,11 +34,9 @@ from director.host.protocol import (
     Update,
 )
 from director.host.takes import GrowingTake, playthrough_of
-from director.stage.window import LARGEST_SIDE, SMALLEST_SIDE
 
 LONGEST_PLAY = 6 * 3600  # s
 SPARE_PATIENCE = 20.0  # s; the game's own process notices a hang first, unless the hang holds Python's lock
-OUR_PACKAGES = ("beats", "director", "media")
 _TICK = attrgetter("tick")
 
 
@@ -81,7 +79,7 @@ class Game:
         inputs: Iterable[Input] = (),
         process: GameProcess | None = None,
     ) -> None:
-        self.launch = _checked(launch)
+        self.launch = checked(launch)
         self.inputs = sorted(inputs, key=_TICK)  # all that was pressed, and all that is still to be replayed
         self.ending: Ending | None = None
         self.files = {self.launch.file}  # its source files
@@ -101,10 +99,10 @@ class Game:
             self._start(GameProcess(), size=self.status.wanted_size)  # a buffer cannot be resized
 
     @classmethod
-    def replaying(cls, launch: Launch, take: Take, **options: Any) -> Game:
+    def replaying(cls, launch: Launch, take: Take) -> Game:
         played = playthrough_of(take)
         launch = replace(launch, seed=take.seed, start=played.start, answers=played.answers)
-        return cls(replace(launch, size=launch.size or played.size), played.input, **options)
+        return cls(replace(launch, size=launch.size or played.size), played.input)
 
     def __enter__(self) -> Game:
         return self
@@ -220,7 +218,7 @@ class Game:
             self._process.close()
         self.launch, self.ending, self._process = replace(self.launch, **changes), None, process
         weakref.finalize(self, process.close)
-        self._growing = GrowingTake(_name_of(self.launch.file), self.launch)
+        self._growing = GrowingTake(name_of(self.launch.file), self.launch)
         self._exchange(self.launch)
 
     def _call_about(self, tick: float, name: str, *arguments: object) -> Any:
@@ -267,26 +265,6 @@ class Game:
         self.status, self.ticks, self.ending = update, update.ticks, update.ending
         self.files = self.files | set(update.files)
         self.deliver(lambda: growing.apply(update))
-
-
-def _checked(launch: Launch) -> Launch:
-    file, size = launch.file.absolute(), launch.size
-    if file.is_dir() or not os.path.isfile(file):  # noqa: PTH113, as a name may be too long
-        raise GameError(f"There is no file {launch.file}. A game is given as its main script, such as main.py.")
-    if file.suffix.lower() not in (".py", ".pyw"):
-        raise GameError(f"A game is given as its main script, such as main.py, and {launch.file} is not one.")
-    for name in OUR_PACKAGES:
-        if (file.parent / f"{name}.py").is_file() or (file.parent / name / "__init__.py").is_file():
-            raise GameError(f"The game has a module named {name!r}, as rogue-director has. Rename it.")
-    if size is not None and (len(size) != 2 or not all(SMALLEST_SIDE <= side <= LARGEST_SIDE for side in size)):
-        raise GameError(f"A size is (width, height), with {SMALLEST_SIDE} to {LARGEST_SIDE} pixels a side, not {size}.")
-    if not (0 < launch.patience < math.inf and 0 < launch.history < math.inf):
-        raise GameError("A game's patience and history must be numbers more than 0.")
-    return replace(launch, file=file, size=size and (int(size[0]), int(size[1])), seed=whole_seed(launch.seed))
-
-
-def _name_of(file: Path) -> str:
-    return file.parent.name or file.stem if file.stem.strip("_") in ("main", "game", "app") else file.stem
 
 
 def _finite(*numbers: float) -> tuple[float, ...]:

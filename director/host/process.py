@@ -1,5 +1,6 @@
 """The process in which a game runs, as seen from ours."""
 
+import ctypes
 import os
 import pickle
 import signal
@@ -15,6 +16,8 @@ from director.host.protocol import send
 
 WAKE_EVERY = 0.25  # s; on Windows, Ctrl-C does not interrupt a wait
 GRACE = 2.0  # s for a process whose pipe has closed to report its status
+# From JOBOBJECT_EXTENDED_LIMIT_INFORMATION, in 32-bit words, on 64-bit Windows.
+EXTENDED_LIMITS, JOB_LIMITS_WORDS, JOB_FLAGS_WORD, KILL_ON_JOB_CLOSE = 9, 36, 4, 0x2000
 
 
 class GameProcess:
@@ -78,10 +81,21 @@ class GameProcess:
 
 
 def end_process_tree(pid: int) -> None:
-    """`pid` is a process that was started as the leader of a group."""
-    if sys.platform == "win32":
-        with suppress(OSError):
-            subprocess.run(["taskkill", "/F", "/T", "/PID", str(pid)], capture_output=True, check=False)
-    else:
-        with suppress(ProcessLookupError, PermissionError):
+    """`pid` is a game's process, which leads a group of its own or has called `adopt_descendants`."""
+    with suppress(OSError):
+        if sys.platform == "win32":
+            os.kill(pid, signal.SIGTERM)
+        else:
             os.killpg(pid, signal.SIGKILL)
+
+
+def adopt_descendants() -> None:
+    """On Windows, put this process in a job that ends whatever it has started when it ends itself."""
+    if sys.platform == "win32":
+        kernel = ctypes.WinDLL("kernel32")
+        kernel.CreateJobObjectW.restype = kernel.GetCurrentProcess.restype = ctypes.c_void_p
+        job = ctypes.c_void_p(kernel.CreateJobObjectW(None, None))
+        limits = (ctypes.c_uint32 * JOB_LIMITS_WORDS)()
+        limits[JOB_FLAGS_WORD] = KILL_ON_JOB_CLOSE
+        kernel.SetInformationJobObject(job, EXTENDED_LIMITS, limits, ctypes.sizeof(limits))
+        kernel.AssignProcessToJobObject(job, ctypes.c_void_p(kernel.GetCurrentProcess()))

@@ -1,16 +1,18 @@
 """Turns a command's `--game`, with its other options, into a running game and its take."""
 
 import re
+import tempfile
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from beats import RATE, Take, first_difference, load_take
+from beats import RATE, Take, first_difference, load_take, save_take
 from beats.simulation.simulation import PATIENCE, require_length, why_none_completed
 from beats.takes.difference import Difference
+from beats.testing.evidence import opening_command
 from director.host.game import Game
-from director.host.protocol import Launch, Size
+from director.host.protocol import GameError, Launch, Size
 from director.host.takes import playthrough_of
 from director.terminal import progress_bar, warn
 from media.pcm import SOUND
@@ -56,6 +58,8 @@ class GameSource:
         try:
             with progress_bar(f"Playing {self.launch.file}", self._frames) as progress:
                 self._play(game, max(map(_frames_until, times), default=0), progress)
+            if game.launch.start is not None and not game.take.runs and game.ending is not None:
+                raise game.ending.as_error()  # there is nothing of what was asked for
             owner = next((name for name, beats in game.take.log.beat_names.items() if beat in beats), None)
             is_missed = not any(run.sequence == owner for run in game.take.runs)
             if owner is not None and is_missed and self.saved is None and self.launch.start is None:
@@ -65,6 +69,14 @@ class GameSource:
             game.close()
             raise
         return game
+
+    def require_success(self, game: Game) -> None:
+        """The take of a game that failed is kept aside, so that a film cut short never replaces a whole one."""
+        if game.ending is not None and game.ending.is_failure:
+            path = Path(tempfile.mkdtemp(prefix="director-")) / "failed.take"
+            save_take(game.take, path)
+            command = opening_command(game.take, game.ticks - 1, path)
+            raise GameError(f"{game.ending.message}\n  What was played until then is kept. To scrub it: {command}")
 
     def report_on(self, game: Game) -> None:
         """Warn of anything about the play that the user would not expect."""

@@ -97,6 +97,7 @@ def test_check_runs_on_a_machine_with_more_than_61_cores(monkeypatch):
     assert len(list(sweep.sweep(trials))) == 70 and sizes
 
 
+SYNCHRONIZE = 0x100000  # the right to wait for a process
 GAME = """
 import os, subprocess, sys, time
 from direct.actor.Actor import Actor
@@ -117,14 +118,14 @@ def test_a_game_is_played_rewound_and_filmed_and_a_hang_is_ended(run, tmp_path):
     from director.host import GameError, open_game
 
     (tmp_path / "main.py").write_text(GAME)
-    with open_game(tmp_path / "main.py", size=(160, 90)) as game:
+    with open_game(tmp_path / "main.py", size=(160, 90), patience=10) as game:
         game.tap("space")
         game.play(0.3)
-        live, child = game.frame(), game.evaluate("child.pid")
+        live, child = game.frame(), ctypes.windll.kernel32.OpenProcess(SYNCHRONIZE, False, game.evaluate("child.pid"))
         game.play(0.5)
         assert (game.frame() != live).mean() > 0.01 > (game.frame(20 / 60) != live).mean() * 10
         assert game.take["sound.mix"].any()
         with pytest.raises(GameError, match="has not finished a frame"):
             game.tap("h")
-    assert str(child) not in subprocess.run(["tasklist"], capture_output=True, text=True).stdout.split()
+    assert child and ctypes.windll.kernel32.WaitForSingleObject(child, 10_000) == 0
     run("render", "--game", "main.py", "--seconds", 0.5, "--size", "160x90", "-o", "film.mp4")

@@ -9,7 +9,7 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import IO, Any
 
-from director.host.process import end_process_tree
+from director.host.process import adopt_descendants, end_process_tree
 from director.host.protocol import send
 
 
@@ -20,6 +20,7 @@ def main() -> None:
         os.dup2(nothing.fileno(), 0)
     os.dup2(2, 1)
     sys.stdout = sys.stderr
+    adopt_descendants()
     faulthandler.enable()
     os.environ.setdefault("EGL_LOG_LEVEL", "fatal")
     received: SimpleQueue[Any] = SimpleQueue()

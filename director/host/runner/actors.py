@@ -5,10 +5,12 @@ import sys
 from array import array
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from panda3d.core import (
+    Character,
     CollisionHandlerQueue,
     CollisionNode,
     CollisionRay,
@@ -49,7 +51,8 @@ class Actors:
 
     def add_all(self, actors: Mapping[str, Any], tick: int) -> None:
         for name, path in actors.items():
-            if isinstance(path, NodePath) and name not in RESERVED and CHANNEL_NAME.fullmatch(name):
+            is_new = self._paths.get(name) is not path and isinstance(path, NodePath)
+            if is_new and name not in RESERVED and CHANNEL_NAME.fullmatch(name):
                 self.add(name, path, tick)
 
     def find_in_game(self, base: Any, tick: int) -> None:
@@ -135,8 +138,11 @@ def node_under(camera: NodePath, world: NodePath, x: float, y: float) -> Any:
     hit = next((each.into_node_path for each in hits.entries if not each.into_node_path.is_hidden()), None)
     if hit is None:
         return None
-    lineage = list(hit.ancestors)[:-1] or [hit]
-    return next((each for each in lineage if isinstance(each.node(), ModelRoot)), lineage[-1]).node()
+    lineage = [each.node() for each in hit.ancestors][:-1] or [hit.node()]
+    for node, above in pairwise([*lineage, None]):
+        if isinstance(node, Character | ModelRoot):
+            return above if above is not None and isinstance(node, Character) else node
+    return next(node for node, above in pairwise([*lineage, None]) if above is None or above.get_num_children() > 1)
 
 
 def _chain_of(node: Node, tick: int) -> list[bytes] | None:

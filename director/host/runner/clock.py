@@ -53,13 +53,7 @@ class Clock:
             time.sleep(seconds)
 
     def _hold(self, name: str, held: Callable[..., Any]) -> None:
-        real = getattr(time, name)
-
-        def either(*arguments: Any) -> Any:
-            caller = sys._getframe(1).f_globals.get("__name__", "")
-            return (real if caller.partition(".")[0] in ON_REAL_TIME else held)(*arguments)
-
-        setattr(time, name, either)
+        setattr(time, name, _HeldForTheGame(getattr(time, name), held))
 
     def _hold_panda(self) -> None:
         readings = {
@@ -77,6 +71,17 @@ class Clock:
 
     def _for_global(self, original: Any, held: Any) -> Any:
         return lambda clock, *given: (held if clock.this == self._clock.this else original)(clock, *given)
+
+
+class _HeldForTheGame:
+    """It is not a function, since one that is kept in a class would become a method, unlike the built-in."""
+
+    def __init__(self, real: Callable[..., Any], held: Callable[..., Any]) -> None:
+        self._real, self._held, self.__name__ = real, held, real.__name__
+
+    def __call__(self, *arguments: Any) -> Any:
+        caller = sys._getframe(1).f_globals.get("__name__", "")
+        return (self._real if caller.partition(".")[0] in ON_REAL_TIME else self._held)(*arguments)
 
 
 def hold_chance(seed: int) -> None:

@@ -18,11 +18,13 @@ from director.camera.view import View
 from director.host.history.culling import cull, switch_off
 from director.host.history.recorder import Recorder
 from director.host.history.screens import is_shadow_map, keeps_its_picture, outputs
+from director.host.patching import before_calls
 from director.host.protocol import GameError, Picture
 from director.host.runner.axes import matrix_of, view_of
 from director.host.runner.window import Window
 
 SHADOW_SORT = -10_000  # before every filter, or the shadows would be those of the frame drawn before
+SCREENSHOTS = ("get_screenshot", "save_screenshot", "save_screenshot_default")
 NEXT_FRAME = 3  # ticks within which one drawn frame follows on from another
 
 
@@ -32,6 +34,7 @@ class Painter:
         self._engine = GraphicsEngine.get_global_ptr()
         self._drawn = -1.0 - NEXT_FRAME  # the tick last drawn
         self._draws = itertools.count(2**30)
+        before_calls(GraphicsOutput, SCREENSHOTS, self._draw_for_game)
 
     def open_new_buffers(self) -> None:
         """The engine does not list a buffer until it is open."""
@@ -70,6 +73,10 @@ class Painter:
             self._drawn = tick
             raw = bytes(main.get_screenshot().get_ram_image())
             return Picture(self._window.size, raw, view_of(camera, base.render), _projection(camera, base.render))
+
+    def _draw_for_game(self, *_: object, **__: object) -> None:
+        if self._recorder.resources.is_listening:
+            self._render(self._recorder.last)
 
     def _render(self, tick: float) -> None:
         for image in self._recorder.resources.shader_written.values():

@@ -8,6 +8,8 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from types import FrameType
 
+from direct.task.Task import TaskManager
+
 from beats.errors import DirectorError
 from director.host.modules import is_games
 from director.host.protocol import Ending
@@ -61,9 +63,10 @@ class Watchdog:
             time.sleep(POLL)
             if self._waited is not None:
                 self._waited += POLL
-        stack = traceback.walk_stack(sys._current_frames()[threading.main_thread().ident or 0])
-        where = place_in(reversed(list(stack))) or str(self._file)
-        problem = "has not called run()" if self._is_starting else "has not finished a frame"
+        stack = list(traceback.walk_stack(sys._current_frames()[threading.main_thread().ident or 0]))
+        where = place_in(reversed(stack)) or str(self._file)
+        is_running = any(frame.f_code is TaskManager.step.__code__ for frame, _ in stack)
+        problem = "has not finished a frame" if is_running or not self._is_starting else "has not called run()"
         self._on_hang(
             Ending(f"{where}: The game {problem} after {self._patience:g} s. If it is only slow, raise --patience.")
         )

@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, NoReturn
 
-import numpy as np
 from direct.showbase.ShowBase import ShowBase
 from direct.task import Task
 from panda3d.core import (
@@ -27,18 +26,18 @@ from director.camera.view import View
 from director.host.history.recorder import Recorder
 from director.host.history.rewind import Rewind
 from director.host.modules import game_modules
+from director.host.process import end_process_tree
 from director.host.protocol import STARTING_PATIENCE, Answer, Ending, GameError, Input, Launch, Offsets, Picture, Update
-from director.host.runner.actors import Actors, node_under
-from director.host.runner.axes import is_y_up, view_of
+from director.host.runner.actors import node_under
+from director.host.runner.axes import is_y_up
+from director.host.runner.channels import Channels
 from director.host.runner.clock import Clock
-from director.host.runner.drawing import Painter, looking_through, main_camera
+from director.host.runner.drawing import Painter, looking_through
 from director.host.runner.failures import Watchdog, ending_of
 from director.host.runner.script import run_script
 from director.host.runner.sound_files import opened_files
-from director.host.runner.soundtrack import Soundtrack
 from director.host.runner.story import Story
 from director.host.runner.window import Window
-from media.pcm import SOUND
 
 SETTINGS = """
 audio-library-name null
@@ -63,15 +62,15 @@ class Session:
         load_prc_file_data("director", SETTINGS)
         self._recorder = Recorder(round(launch.history * 1e6))
         self._clock, self._window = Clock(), Window(launch.size)
-        self._painter, self._actors = Painter(self._window, self._recorder), Actors(self._recorder)
-        self._story, self._soundtrack = Story(launch.answers), Soundtrack()
+        self._painter, self._story = Painter(self._window, self._recorder), Story(launch.answers)
+        self._channels = Channels(self._recorder, self._story)
+        self._actors = self._channels.actors
         self._watchdog = Watchdog(launch.file, self._give_up)
         self._base: Any = None
         self._rewind: Rewind | None = None
         self._ticks = self._sent = 0
         self._until = 1  # the number of frames at which to stop and answer
         self._input: defaultdict[int, list[Input]] = defaultdict(list)
-        self._views: list[View | None] = []
         self._unstarted, self._modules = launch.start, 0
         self._ending: Ending | None = None
 
@@ -162,14 +161,8 @@ class Session:
         self._recorder.record()
         if not had_widgets:
             self._painter.cull_widgets(base)
-        for feed in self._story.feeds:
-            self._actors.add_all(feed.sequencer.actors, self._ticks)
-        if self._ticks == 0:
-            self._actors.find_in_game(base, 0)
-        self._actors.sample(base.render)
-        self._views.append(view_of(main_camera(base), base.render))
         self._story.note_frame()
-        self._soundtrack.note_frame()
+        self._channels.note_frame(base, self._ticks)
         self._ticks += 1
 
     def _begin_frame(self) -> None:
@@ -222,13 +215,6 @@ class Session:
             self._rewind = None
 
     def _send_update(self) -> None:
-        rows = dict(self._story.take_rows()) | dict(self._actors.take_rows())
-        views, self._views = self._views, []
-        if views and None not in views:
-            for field in ("position", "hpr", "fov"):
-                rows[f"camera.{field}"] = self._sent, np.array([getattr(view, field) for view in views], np.float32)
-        if views and (sound := self._soundtrack.take_rows()):
-            rows[SOUND] = sound
         files = []
         if self._modules != len(sys.modules):
             self._modules = len(sys.modules)
@@ -237,9 +223,9 @@ class Session:
         self._send(
             Update(
                 ticks=self._ticks,
-                rows=rows,
+                rows=self._channels.take_rows(),
                 story=self._story.take_update(),
-                spoken=self._soundtrack.take_lines(),
+                spoken=self._channels.soundtrack.take_lines(),
                 size=window.size if window.buffer else None,
                 wanted_size=window.wanted_size,
                 first_kept=recorder.first,
@@ -261,6 +247,7 @@ class Session:
                 traceback.print_exception(error)
             self._send_update()
         finally:
+            end_process_tree(os.getpid())
             os._exit(1)
 
 

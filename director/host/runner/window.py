@@ -32,6 +32,7 @@ class Window:
         self.size = size
         self.wanted_size: Size | None = None
         self.has_warped = False  # whether the game has moved the pointer in this frame
+        self._ever_warped = False
         self._properties = WindowProperties()
         self._input: Any = None  # a window that is never drawn, which holds the input device
         self._take_over_opening()
@@ -39,7 +40,8 @@ class Window:
 
     @property
     def holds_pointer(self) -> bool:
-        return self.has_warped or self._properties.get_mouse_mode() == WindowProperties.M_relative
+        mode, is_hidden = self._properties.get_mouse_mode(), self._properties.get_cursor_hidden()
+        return self.has_warped or mode == WindowProperties.M_relative or (is_hidden and self._ever_warped)
 
     def deliver(self, event: Input) -> None:
         if self._input is None or self.size is None:
@@ -141,7 +143,7 @@ class Window:
 
     def _warp(self, _: object, device: int, x: int, y: int) -> bool:
         self._input.get_input_device(0).set_pointer_in_window(x, y)
-        self.has_warped = True
+        self.has_warped = self._ever_warped = True
         return True
 
     def _give_buffers_the_methods_of_windows(self) -> None:

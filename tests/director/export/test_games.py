@@ -94,6 +94,13 @@ def test_recording_a_game_that_raises_keeps_the_take_and_fails(director, opengl,
     assert result.returncode == 2 and "main.py, line 4: KeyError" in result.stderr
     assert load_take(tmp_path / "a.take").seconds == pytest.approx(1, abs=0.05)
 
+    (tmp_path / "a.wav").write_text("an earlier mix")
+    result = director("render", "--game", game, "-o", "a.wav", env={"TMPDIR": str(tmp_path)})
+    (kept,) = tmp_path.glob("director-*/failed.take")
+    assert (
+        result.returncode == 2 and str(kept) in result.stderr and (tmp_path / "a.wav").read_text() == "an earlier mix"
+    )
+
 
 @pytest.mark.parametrize(("height", "status"), [(2, "passed"), (5, "failed")])
 def test_check_judges_the_criteria_beside_the_game(director, gate, tmp_path, height, status):
