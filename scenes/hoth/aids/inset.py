@@ -2,7 +2,7 @@
 
 import math
 
-from actors.geometry import Point, bearing, between, elevation, short_way
+from actors.geometry import Point, along, bearing, between, elevation, short_way
 from beats import TICK, Sequencer
 from director.camera import View
 from scenes.hoth.battle.world import World
@@ -14,7 +14,10 @@ MARGIN = 0.92  # of the picture, within which the action counts as on screen
 SMALLEST = 0.1  # of the picture's height, for a walker
 HOLD = 1.0  # s that the inset stays once the action can be read again, so that it does not flicker
 AFTER_THE_KILL = 2.5  # s for which the fireball is still the action
-WITH_THE_RUNNER = ("thread", "circuits")  # the beats in which the runner must be on screen too
+WITH_THE_RUNNER = (
+    "thread",
+    "circuits",
+)  # the beats in which the runner must be on screen too; after them, where the chin lands
 
 
 def update(world: World, sequencer: Sequencer) -> None:
@@ -31,8 +34,10 @@ def update(world: World, sequencer: Sequencer) -> None:
     view, middle = world.view, slot.middle
     frame_height = 2 * math.dist(view.position, middle) * math.tan(math.radians(view.fov) / 2)
     is_readable = world.setting.walker.height > SMALLEST * frame_height and _is_on_screen(view, middle)
-    if is_readable and run is not None and run.beat in WITH_THE_RUNNER:
-        is_readable = _is_on_screen(view, runner(run).flight.position)
+    if is_readable and run is not None and run.beat != "answer":
+        build = world.setting.walker
+        fall_line = along(slot.walker.origin, (0.0, 1.0, 0.0), build.head_reach + build.belly / 2)
+        is_readable = _is_on_screen(view, runner(run).flight.position if run.beat in WITH_THE_RUNNER else fall_line)
     world.inset_left = max(world.inset_left - LOOK_EVERY * TICK, 0.0) if is_readable else HOLD
 
 

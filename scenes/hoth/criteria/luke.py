@@ -43,6 +43,8 @@ def a_hit_turns_a_walkers_guns_on_the_player(game: Expectation) -> None:
         )
         for bolt in bolts_by(take, cue["actor"], ticks):
             apart = take["player.position"][bolt.tick] - bolt["position"]
+            if lengths(apart) < AIMED_AT:  # so near, the scatter can send it any way
+                continue
             slack = 25 + np.degrees(np.arctan(AIMED_AT / lengths(apart)))  # it leads a moving craft
             aside = degrees_between(apart, np.array(bolt["velocity"])) / slack
             game.measured("a drawn shot's angle from the player, over its slack", aside, at=bolt.tick).at_most(1)

@@ -91,13 +91,16 @@ def the_runner_is_within_reach_and_a_recast_comes_with_the_answer(run: Expectati
     run.measured("the runner's range when cast", ranges(run.take, seen.runner, seen.record.start)[first], "m").at_most(
         350
     )
+    if (when_cast := ranges(run.take, ticks=seen.record.start)).min() <= WATCHING - AS_NEAR:
+        detour = (when_cast[first] - when_cast.min()) / run.take["player.speed"][seen.record.start]
+        run.measured("a close player's flight to the target, beyond that to the nearest", detour, "s").at_most(2)
     if recasts:
         tick = run.cue("recast").once().first.tick
         run.that(tick == seen.during("answer").start, "a recast to come as the answer begins", at=tick)
 
 
-@criteria.in_most_runs(0.9, pilots=["cover", "learner"])
-def the_target_is_the_walker_nearest_the_player_at_the_harpoon(run: Expectation) -> bool:
+@criteria.in_most_runs(0.9, pilots=["cover", "novice", "learner", "idle"], first_only=True)
+def the_first_target_is_the_walker_nearest_the_player_at_the_harpoon(run: Expectation) -> bool:
     seen = RunMeasurements(run)
     at_the_harpoon = ranges(run.take, ticks=seen.cue("harpoon_fire").tick)
     return bool(at_the_harpoon[WALKERS.index(seen.target)] <= at_the_harpoon.min() + AS_NEAR)

@@ -55,7 +55,7 @@ def test_watch_turns_the_view_to_the_action_and_narrows_on_it(watched):
     take, held, _ = watched
     target = take.runs[0].cast["target"]
     off = degrees_between(rotations(take["camera.hpr"])[:, 1], take[f"{target}.hull"] - take["camera.position"])
-    settled = slice(held.start + RATE, held.stop)
+    settled = slice(held.start + RATE, take.cues_named("fireball")[0].tick)
     assert off[held.start] > 90 and off[settled].max() < 10
     assert take["camera.fov"][settled].max() < 45
     assert seeing.fractions_seen(expect(take).run(0), seeing.THE_REST[2:], with_the_inset=False) == [1.0] * 5

@@ -207,7 +207,7 @@ STATISTICS = {
     "flying cover the player sees the harpoon": lambda f: f.add("player.position", (400, 0, 0)),
     "most runs thread the legs": lambda f: f.add("RUNNER.position", (0, 20, 0), "thread"),
     "the median gap is the usual one": lambda f: setattr(f.take.runs[1].beats[0], "start", f.run.end + 80 * RATE),
-    "the target is the walker nearest the player at the harpoon": lambda f: f.add("TARGET.march", (0, -200)),
+    "the first target is the walker nearest the player at the harpoon": lambda f: f.add("TARGET.march", (0, -200)),
     "learner has the laps and the fall in the main view": ("learner", lambda f: f.look_away("kill_shot")),
     "learner has the thread and the harpoon in the main view": ("learner", lambda f: f.set("camera.fov", 150)),
     **{f"{pilot.replace('_', ' ')} has {title}": (pilot, forge) for pilot in NOVICES for title, forge in {
