@@ -8,20 +8,20 @@ from actors.geometry import Point, along, bearing, clamp, direction, elevation, 
 
 @dataclass(frozen=True)
 class Airframe:
-    length: float = 5.3  # m
-    radius: float = 1.6  # m, of the collision sphere
-    slowest: float = 24.0  # m/s, with the brakes out
-    cruise: float = 45.0  # m/s
-    dash: float = 90.0  # m/s
-    thrust: float = 32.0  # m/s², speeding up or slowing down
-    lateral: float = 75.0  # m/s², sustained
-    steepest: float = 35.0  # degrees of pitch
-    pitch_lag: float = 0.35  # s
-    turn_lag: float = 0.16  # s
-    full_bank: float = 68.0  # degrees, at the sustained lateral acceleration
-    bank_limit: float = 88.0  # degrees
-    bank_frequency: float = 12.0  # rad/s, of the spring that rolls the craft
-    bank_damping: float = 0.5  # under 1, so that a change of turn overshoots by a few degrees
+    length: float  # m
+    radius: float  # m, of the collision sphere
+    slowest: float  # m/s, with the brakes out
+    cruise: float  # m/s
+    dash: float  # m/s
+    thrust: float  # m/s², speeding up or slowing down
+    lateral: float  # m/s², sustained
+    steepest: float  # degrees of pitch
+    pitch_lag: float  # s
+    turn_lag: float  # s
+    full_bank: float  # degrees, at the sustained lateral acceleration
+    bank_limit: float  # degrees
+    bank_frequency: float  # rad/s, of the spring that rolls the craft
+    bank_damping: float  # under 1, so that a change of turn overshoots by a few degrees
 
 
 @dataclass(slots=True)

@@ -45,12 +45,15 @@ BUTTONS = {
 
 
 class GameWindow:
-    """Call `frame` once a frame until `is_left`, then `close`. `begin` makes the simulation, and again on a restart."""
+    """Call `frame` once a frame until `is_left`, then `close`.
+
+    `begin` makes the simulation, and again on a restart. It is told how many games have been left from a debrief.
+    """
 
     def __init__(
         self,
         base: ShowBase,
-        begin: Callable[[], Simulation],
+        begin: Callable[[int], Simulation],
         preferences: Preferences,
         *,
         on_autopilot: bool = False,
@@ -58,6 +61,7 @@ class GameWindow:
         leave_label: str = "Quit",
     ) -> None:
         self.preferences, self._begin = preferences, begin
+        self._games_finished = 0
         self._start_game(on_autopilot)
         self._scene = self.game.simulation.scene
         layout = window_of(base).get_keyboard_map()
@@ -109,7 +113,7 @@ class GameWindow:
 
     def _start_game(self, on_autopilot: bool) -> None:
         self.inputs = InputState(self.preferences)
-        self.game = Game(self._begin(), self.inputs, on_autopilot=on_autopilot)
+        self.game = Game(self._begin(self._games_finished), self.inputs, on_autopilot=on_autopilot)
         take = self.game.simulation.take
         self._debriefs_seen = len(take.cues_named("debrief"))
         self._replayed_to = take.ticks  # replays that end by this tick need no more offering
@@ -204,6 +208,7 @@ class GameWindow:
             case ["leave"]:
                 self.is_left = True
             case ["restart"]:
+                self._games_finished += self.mode is Mode.DEBRIEF
                 self._start_game(self.game.on_autopilot)
                 gc.collect()
                 self._enter(Mode.FLYING)

@@ -18,8 +18,9 @@ from director.stage.window import Size
 def play_scene(source: Source, preferences: Preferences, size: Size, quality: str, save: Path | None) -> None:
     """With a pilot in `source` the game starts on autopilot, and with seconds it ends by itself."""
 
-    def begin() -> Simulation:
-        return Simulation(source.scene, source.seed or 0, pilot=source.pilot, clips=source.clips)
+    def begin(games_finished: int = 0) -> Simulation:
+        seed = games_finished if source.seed is None else source.seed
+        return Simulation(source.scene, seed, pilot=source.pilot, clips=source.clips)
 
     seconds = LONGEST_TAKE - 1 if source.seconds is None else source.seconds
     if not 0 < seconds < LONGEST_TAKE:

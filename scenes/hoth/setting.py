@@ -22,6 +22,22 @@ WALKERS = tuple(f"walker{slot + 1}" for slot in range(STANDING + MOST_WRECKS))
 WALKER_MODEL, EVERY_FLYER = "walker", "speeder"
 MODELS = {WALKER_MODEL: MOVING_PARTS, **dict.fromkeys((EVERY_FLYER, *CRAFT), ())}  # that a manifest may supply
 SWELLS = ((2.2, 620.0), (0.9, 310.0), (0.3, 170.0))  # amplitude and wavelength, m
+SPEEDER = Airframe(
+    length=5.3,
+    radius=1.6,
+    slowest=24.0,
+    cruise=45.0,
+    dash=90.0,
+    thrust=32.0,
+    lateral=75.0,
+    steepest=35.0,
+    pitch_lag=0.35,
+    turn_lag=0.16,
+    full_bank=68.0,
+    bank_limit=88.0,
+    bank_frequency=12.0,
+    bank_damping=0.5,
+)
 
 
 class WalkerState(IntEnum):

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from panda3d.core import NodePath
 
-from actors.aircraft.flight import Airframe, Flight
+from actors.aircraft.flight import Flight
 from actors.aircraft.paths import Goal, Limits, Pillar, join, loads
 from actors.geometry import along, direction, lengths, offsets_from_segments, rotations
 from actors.projectiles import trace
@@ -17,6 +17,7 @@ from actors.walker.build import FOOT, WalkerBuild
 from actors.walker.head import Head
 from actors.walker.skeleton import bone_distances, bones, skeleton
 from actors.walker.walker import Walker
+from scenes.hoth.setting import SPEEDER
 
 BUILD, DT = WalkerBuild(), 1 / 60
 angles, sticks = st.floats(-180, 180), st.floats(-1, 1)
@@ -66,7 +67,7 @@ def test_a_head_keeps_its_limits_and_its_rate(targets, dt):
 
 @given(st.floats(0.1, 1), st.sampled_from([1, -1]), st.floats(24, 90))
 def test_a_flown_path_gives_the_same_bank_as_the_stick_that_made_it(turn, way, speed):
-    steered, railed = (Flight(Airframe(), (0, 0, 0), 0, speed) for _ in range(2))
+    steered, railed = (Flight(SPEEDER, (0, 0, 0), 0, speed) for _ in range(2))
     for _ in range(120):
         steered.steer(way * turn, 0, speed, DT)
         railed.move_to(steered.position, DT)

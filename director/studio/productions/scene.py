@@ -187,7 +187,7 @@ class SceneProduction(Production):
         self._autosave = Autosave(self.source)
         self.game_window = GameWindow(
             self._base,
-            lambda: Simulation.resume(scene, snapshot),
+            lambda games_finished: Simulation.resume(scene, snapshot),
             self._preferences,
             leave_label="Back to the timeline",
         )

@@ -1,6 +1,6 @@
 """How the battle stands at the start: four walkers in line, and Rogue Group coming in low over the trenches."""
 
-from actors.aircraft.flight import Airframe, Flight
+from actors.aircraft.flight import Flight
 from actors.geometry import along, clamp
 from actors.terrain import Terrain
 from actors.walker.build import WalkerBuild
@@ -9,7 +9,7 @@ from beats import stream
 from director.camera import CameraDirector, YawBias
 from scenes.hoth import tuning
 from scenes.hoth.battle.world import ATTACK_SPEED, LANES, Player, Slot, Wingman, World
-from scenes.hoth.setting import PLAYER, STANDING, SWELLS, WALKERS, Field, Setting, WalkerState
+from scenes.hoth.setting import PLAYER, SPEEDER, STANDING, SWELLS, WALKERS, Field, Setting, WalkerState
 
 PLAYER_START = 740.0  # y
 PLAYER_HEIGHT = 18.0  # m; under the walkers' height, and above the laps
@@ -23,7 +23,7 @@ LEAD_PAIR = ("rogue3", "rogue4")  # they start a set distance from the line, so 
 
 def draw_up(seed: int) -> World:
     random = stream(seed, "line")
-    setting = Setting(Terrain.rolling(stream(seed, "terrain"), SWELLS), Field(), WalkerBuild(), Airframe())
+    setting = Setting(Terrain.rolling(stream(seed, "terrain"), SWELLS), Field(), WalkerBuild(), SPEEDER)
     slots = {name: Slot(name, Walker(setting.walker, setting.terrain, 0.0, 0.0)) for name in WALKERS}
     line, leader = list(slots.values())[:STANDING], random.choice((1, 2))
     for lane, slot in enumerate(line):

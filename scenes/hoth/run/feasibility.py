@@ -8,7 +8,6 @@ from random import Random
 
 import numpy as np
 
-from actors.aircraft.flight import Airframe
 from actors.geometry import lengths
 from actors.terrain import Terrain
 from actors.walker.build import FORELEGS, WalkerBuild
@@ -21,6 +20,7 @@ from scenes.hoth.run.circuits import Circuits
 from scenes.hoth.run.entry import HARPOON_AT, THREAD
 from scenes.hoth.run.kill_pass import LANDING
 from scenes.hoth.run.lap_shape import LAPS, Imperfections
+from scenes.hoth.setting import SPEEDER
 
 TRIALS, TRIAL_DRAFTS = 4, 60  # a real run has three times as many drafts, so it does not fail where these succeed
 SLOPE = 1.0  # m by which the snow under a lap may be higher than under the walker
@@ -86,7 +86,7 @@ def _check_lap_shape() -> Iterator[str]:
     for name in "LAP_RADII", "LAP_HEIGHTS":
         if any(before - after < LEAST_STEP for before, after in pairwise(getattr(tuning, name))):
             yield f"{name} must fall by {LEAST_STEP} m or more from each lap to the next."
-    sphere = Airframe().radius
+    sphere = SPEEDER.radius
     tightest = _reach_of_the_legs() + sphere + limits.LEG_ROOM + lap_shape.RADIAL_NOISE[1]
     if tuning.LAP_RADII[-1] < tightest:
         yield (
@@ -110,7 +110,7 @@ def _try_the_laps() -> Iterator[str]:
     walker = Walker(WalkerBuild(), Terrain(), 0.0, 0.0)
     for trial in range(TRIALS):
         random, gate_y = Random(trial), walker.build.stride * trial / TRIALS
-        laps = Circuits(THREAD, 1, gate_y, Airframe().radius, Imperfections.draw(random))
+        laps = Circuits(THREAD, 1, gate_y, SPEEDER.radius, Imperfections.draw(random))
         quickest = math.inf
         while not laps.is_sound and laps.drafts < TRIAL_DRAFTS:
             laps.refine(walker, random)

@@ -1,8 +1,8 @@
 """What the runner may never exceed. The planners keep a margin inside these limits, and the criteria measure them."""
 
-from actors.aircraft.flight import Airframe
+from scenes.hoth.setting import SPEEDER
 
-SUSTAINED_LOAD = Airframe.lateral  # m/s² of lateral acceleration, averaged over `SUSTAINED_FOR`
+SUSTAINED_LOAD = SPEEDER.lateral  # m/s² of lateral acceleration, averaged over `SUSTAINED_FOR`
 SUSTAINED_FOR = 2  # s
 PEAK_LOAD = 110.0  # m/s² of lateral acceleration at any instant
 TOTAL_LOAD = 150.0  # m/s² of acceleration in any direction

@@ -55,6 +55,14 @@ def test_a_game_goes_from_briefing_through_a_replay_to_the_debrief(play, tmp_pat
     assert take["input.honk"].any() and first_difference(take, replay(PRESENTED, take).take) is None
 
 
+def test_a_new_game_from_the_debrief_has_the_next_seed(play):
+    game = play()
+    game.key("Return", "f")
+    game.until(f"{in_mode('DEBRIEF')} and game_window._seconds_in_mode > 0.6")
+    game.key("r")
+    game.until(f"{in_mode('FLYING')} and {TAKE}.seed == 1")
+
+
 def test_a_game_that_ends_by_itself_waits_for_no_key(play):
     assert play("--seconds", "1.5").finish()[0] == 0
 

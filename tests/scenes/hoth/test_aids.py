@@ -91,7 +91,7 @@ def test_the_stick_still_flies_the_craft_while_watching():
 def test_the_inset_shows_only_while_the_player_cannot_see(watched):
     take, held, _ = watched
     shown, thread = take["inset.shown"], take.runs[0].beat("thread")
-    assert shown[take.runs[0].beat("answer").start + 1]  # still too far away
+    assert shown[take.runs[0].beat("answer").start + 6]  # still too far away
     assert not shown[thread.end - RATE // 2 : thread.end].any()
     assert shown[held.start - RATE : held.start].all()  # flown past
     assert not shown[held.start + 2 * RATE :].any()

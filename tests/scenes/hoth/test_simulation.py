@@ -32,7 +32,7 @@ def reach(beat, seed=3, pilot="cover", seconds_in=0.0, simulation=None):
 def put_player(simulation, position):
     player = simulation.world.player
     player.flight = Flight(player.flight.airframe, position, player.flight.heading, player.flight.speed)
-    player.cuts += 1
+    player.cuts, player.turn_rate = player.cuts + 1, 0.0
 
 
 def ram(simulation, run):
@@ -155,7 +155,7 @@ def test_a_player_who_leaves_during_the_order_gets_a_nearer_target():
     first, runner = roles.target(run), roles.runner(run)
     other = next(slot for slot in simulation.world.standing if abs(slot.lane - first.lane) == 1)
     runner.flight = Flight(runner.flight.airframe, along(other.centre, (0.3, 1, 0), 200), 180.0, 45.0)
-    put_player(simulation, along(other.centre, (0.35 * np.sign(other.walker.x - first.walker.x), 1, 0.1), 260))
+    put_player(simulation, along(other.centre, (0.1 * np.sign(other.walker.x - first.walker.x), 1, 0.1), 260))
     take = simulation.run_to_first_completion()
     assert expect(take).cue("recast").once().first["cast"]["target"] != first.name
     require_all_but_the_pilots(take)
