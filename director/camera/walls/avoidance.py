@@ -15,9 +15,11 @@ WIDEST_FOV = 85.0  # degrees to which a lens that was pulled in may widen
 MARGIN_IN_RADII = 0.3  # so that a small subject in a small world gets a small margin
 NEAREST_IN_RADII = 1.3  # of the subject; a lens that would come nearer rises instead
 LIFT = 0.05  # margins by which rays start above the subject, whose position may lie exactly on the floor
+RUN_UP = 0.2  # margins behind the lens at which a feeler starts
 MOST_DIGS = 200
 FULL_REACH = 0.9999
-AXES = ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0))
+DIAGONALS = [(x / math.sqrt(3), y / math.sqrt(3), 1 / math.sqrt(3)) for x in (1, -1) for y in (1, -1)]
+FEELERS = ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0), *DIAGONALS)  # each goes both ways
 
 
 @dataclass(slots=True)
@@ -30,10 +32,11 @@ class Walls:
     margin: float = 0.3  # m between the lens and a wall
     damping: float = 1.2  # s to ease back out
     reach: float = 1.0  # the fraction of its distance from the subject at which the lens now is
+    _clear_at: Point | None = None  # where the feelers last met nothing; a lens that stays there saves casting them
 
     def cut(self) -> None:
         """Forget the last shot's walls."""
-        self.reach = 1.0
+        self.reach, self._clear_at = 1.0, None
 
     def margin_for(self, subject: Subject) -> float:
         return min(self.margin, MARGIN_IN_RADII * subject.radius) or self.margin
@@ -81,8 +84,11 @@ class Walls:
         if reach * distance < nearest:
             above = eye[0], eye[1], eye[2] + math.sqrt(nearest**2 - (reach * distance) ** 2)
             eye = lerp(anchor, above, _free_fraction(cast, anchor, above, margin))
-        if (pushed := _pushed_clear(cast, eye, margin)) != eye and cast(anchor, pushed) is None:
-            eye = pushed
+        if eye != self._clear_at:
+            pushed = _pushed_clear(cast, eye, margin)
+            self._clear_at = eye if pushed == eye and softness == 1 else None
+            if pushed != eye and cast(anchor, pushed) is None:
+                eye = pushed
         return view if reach == 1 and eye == lerp(anchor, view.position, 1.0) else _moved(view, eye, subject)
 
 
@@ -107,14 +113,20 @@ def _free_fraction(cast: RayCast, start: Point, end: PointLike, margin: float) -
 
 
 def _pushed_clear(cast: RayCast, eye: Point, margin: float) -> Point:
-    """A sight line may graze a wall that it never meets, so the lens also feels about itself along each axis."""
-    for x, y, z in AXES if margin else ():
+    """A sight line may graze a wall that it never meets, so the lens also feels all round itself."""
+    for x, y, z in FEELERS if margin else ():
         ahead = eye[0] + x * margin, eye[1] + y * margin, eye[2] + z * margin
-        hits = cast(eye, ahead), cast(eye, lerp(eye, ahead, -1.0))
+        hits = _feel(cast, eye, ahead), _feel(cast, eye, lerp(eye, ahead, -1.0))
         if hits != (None, None):
             front, back = (1.0 if hit is None else hit for hit in hits)
             eye = lerp(eye, ahead, (front - back) * (1.0 if None in hits else 0.5) * min(max(front, back), 1.0) * 0.9)
     return eye
+
+
+def _feel(cast: RayCast, eye: Point, end: Point) -> float | None:
+    """Bullet misses a wall that a ray starts within a centimetre of, so the ray takes a short run-up."""
+    hit = cast(lerp(eye, end, -RUN_UP), end)
+    return None if hit is None or (fraction := hit * (1 + RUN_UP) - RUN_UP) < -RUN_UP / 4 else max(fraction, 0.0)
 
 
 def _moved(view: View, eye: Point, subject: Subject) -> View:

@@ -6,7 +6,7 @@ The blocks are judged by their own arithmetic, and not by the ray cast that the 
 from random import Random
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from panda3d.bullet import BulletBoxShape, BulletRigidBodyNode, BulletWorld
 from panda3d.core import CollisionBox, CollisionNode, LPoint3f, LVector3f, TransformState
@@ -88,6 +88,7 @@ def any_shot(random):
 
 @pytest.mark.parametrize("kind", ["collision nodes", "geometry", "bullet"])
 @settings(derandomize=True, deadline=None, max_examples=12)
+@example(seed=242)  # the lens grazes a block so closely that Bullet's rays from it miss
 @given(seed=st.integers(0, 2**32))
 def test_the_lens_is_never_in_a_wall(silent_game, kind, seed):
     base, random = silent_game, Random(seed)
