@@ -38,6 +38,12 @@ def read_children(
     return tuple(chunks)
 
 
+def may_differ(parent: PandaNode, before: Children, changed: Collection[Node]) -> bool:
+    """A new child changes the count, unless another has left, and that one is among the `changed`."""
+    count = parent.get_num_children()
+    return count != sum(map(len, before)) or (count > 0 and any(not each.keys().isdisjoint(changed) for each in before))
+
+
 def differences(one: Children, other: Children) -> tuple[Chunk, Chunk]:
     """The children of each that are not in a chunk which the two share."""
     shared = {*map(id, one)} & {*map(id, other)}

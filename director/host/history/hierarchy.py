@@ -1,7 +1,7 @@
 """Rearranges which node is under which, in such a way that the game's own `NodePath`s are valid again afterwards."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections import Counter
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from panda3d.core import NodePath, PandaNode
@@ -25,6 +25,7 @@ class Hierarchy:
         self._shown: dict[Node, Children] = {}
         self._cut: dict[tuple[Node, Node], Link] = {}
         self._paths: dict[Node, NodePath[Any]] = {}  # the path of each child that was cut off
+        self._cuts: Counter[Node] = Counter()  # of each child
         self._made: set[tuple[Node, Node]] = set()
 
     def arrange(self, wanted: dict[Node, Children], tick: int) -> set[Node]:
@@ -52,8 +53,25 @@ class Hierarchy:
             parent.holder.remove_child(child.shown)
         for (parent, _), link in self._cut.items():
             _make_again(parent, link)
+        self._cuts.clear()
         for parent, children in self._live.items():
             self._put_in_order(parent, merged(children))
+
+    def replace(self, old: PandaNode, new: PandaNode) -> None:
+        """Every `NodePath` to the old node then leads to the new one.
+
+        A path with no parent may lead to a node that is instanced elsewhere. Panda3D would give that path a parent
+        here, so each is kept on a shelf meanwhile. The game may hold one, and we hold one for each link that we cut.
+        """
+        linked = [node for node in (old, *old.children, *old.stashed) if node.get_num_parents()]
+        shelved = [
+            NodePath("shelf").attach_new_node(node)
+            for node in linked
+            for _ in range(1 + self._cuts[self._node_of(node)])
+        ]
+        new.replace_node(old)
+        for path in shelved:
+            path.detach_node()
 
     def children_of(self, parent: Node) -> Children:
         if parent not in self._shown:
@@ -85,6 +103,7 @@ class Hierarchy:
                 else holder.get_stashed_sort(holder.find_stashed(child.shown))
             )
             self._cut[parent, child] = Link(_path_of(parent, child), sort, is_stashed=index < 0)
+            self._cuts[child] += 1
             self._paths[child] = self._cut[parent, child].path
         parent.holder.remove_child(child.shown)
 
@@ -111,22 +130,6 @@ def move_children(giver: PandaNode, taker: PandaNode) -> None:
     for child in NodePath.any_path(giver).get_children():
         if child != below:
             child.reparent_to(below, child.get_sort())
-
-
-def replace(old: PandaNode, new: PandaNode) -> None:
-    """Every `NodePath` to the old node then leads to the new one."""
-    with _loose_paths_kept([old, *old.children, *old.stashed]):
-        new.replace_node(old)
-
-
-@contextmanager
-def _loose_paths_kept(nodes: list[PandaNode]) -> Iterator[None]:
-    """A game may hold a path with no parent to a node that is instanced elsewhere. Adding a child would give it one."""
-    shelf = NodePath("shelf")
-    loose = [shelf.attach_new_node(node) for node in nodes if node.get_num_parents()]
-    yield
-    for path in loose:
-        path.detach_node()
 
 
 def _make_again(parent: Node, link: Link) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from panda3d.core import GeomNode, NodePath, PandaNode, PGItem
 
-from director.host.history.children import Children, differences, merged, read_children
+from director.host.history.children import Children, differences, may_differ, merged, read_children
 from director.host.history.geometry import HeldGeometry
 from director.host.history.kinds import equip, widget_parts
 from director.host.history.memory import ChangeCounters
@@ -98,7 +98,7 @@ class Recorder:
                 if not track.is_polled:
                     size += track.record(tick)
             before = node.children.last
-            if before or node.real.get_num_children() or node in self.widgets:
+            if node in self.widgets or may_differ(node.real, before, changed):
                 children = self._children_of(node, before, changed)
                 left, came = differences(before, children)
                 if list(left.items()) != list(came.items()):

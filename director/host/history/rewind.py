@@ -8,7 +8,7 @@ from panda3d.core import LQuaternionf, PandaNode, TransformState
 
 from director.host.history.characters import Pose
 from director.host.history.children import Children
-from director.host.history.hierarchy import Hierarchy, move_children, replace
+from director.host.history.hierarchy import Hierarchy, move_children
 from director.host.history.memory import unpacked
 from director.host.history.nodes import Node, Transform
 from director.host.history.recorder import Recorder
@@ -58,7 +58,7 @@ class Rewind:
         self._hierarchy.restore()
         for node in self._stand_ins.values():
             if node.carrier is None:
-                replace(node.shown, node.real)
+                self._hierarchy.replace(node.shown, node.real)
             else:
                 move_children(node.carrier, node.real)
                 node.real.remove_child(node.carrier)
@@ -94,8 +94,9 @@ class Rewind:
             move_children(node.real, node.carrier)
         elif node.make_stand_in and node.shown is node.real and (node.needs_stand_in or not is_common):
             self._hierarchy.children_of(node)  # before a text adds its own to them
-            node.shown = node.make_stand_in(node.real.name)
-            replace(node.real, node.shown)
+            stand_in = node.make_stand_in(node.real.name)
+            self._hierarchy.replace(node.real, stand_in)
+            node.shown = stand_in
         else:
             return False
         self._stand_ins[node.holder.this] = node

@@ -18,7 +18,8 @@ from media.pcm import SOUND
 class Channels:
     def __init__(self, recorder: Recorder, story: Story) -> None:
         self.actors, self.soundtrack = Actors(recorder), Soundtrack()
-        self._story = story
+        self._story, self._screens = story, recorder.screens
+        self._camera: tuple[object, Any] = None, None  # the main one, with the screens for which it was found
         self._views: list[View | None] = []  # of each frame since the rows were last taken
         self._first = 0  # the tick of the first of those
 
@@ -29,7 +30,9 @@ class Channels:
             self.actors.find_in_game(base, tick)
         self.actors.sample(base.render)
         self.soundtrack.note_frame()
-        self._views.append(view_of(main_camera(base), base.render))
+        if self._screens.last is not self._camera[0]:
+            self._camera = self._screens.last, main_camera(base)
+        self._views.append(view_of(self._camera[1], base.render))
 
     def take_rows(self) -> dict[str, tuple[int, Array]]:
         """For each channel, a first tick and the rows that are new from there on."""
