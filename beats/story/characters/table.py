@@ -107,6 +107,9 @@ class Characters:
         if not isinstance(target, str):
             return target
         actor = self._sequencer.actors.get(target)
+        if not eyes and (known := self._nodes.get(target)) is not None and known.node is actor and actor:
+            place = actor.get_net_transform().get_pos()  # `near` asks on every tick of an idle game
+            return place.x, place.y, place.z
         if hasattr(actor, "position") and not isinstance(actor, Character):
             x, y, z = actor.position  # type: ignore[union-attr]
             return float(x), float(y), float(z)

@@ -183,7 +183,9 @@ def near(actor: str, other: Any, metres: float) -> Condition[Any]:
     def is_near(run: Run[Any]) -> bool:
         point_of = run.sequencer.characters.point_of
         here = point_of(name_of(run, actor))
-        there = here and point_of(resolve_target(run, other, here[2]))
+        there = here and point_of(
+            name_of(run, other) if isinstance(other, str) else resolve_target(run, other, here[2])
+        )
         return here is not None and there is not None and math.dist(here, there) <= metres
 
     return is_near
