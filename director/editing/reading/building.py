@@ -7,16 +7,16 @@ from __future__ import annotations
 
 import ast
 import operator
+from collections.abc import Iterable
 from contextlib import suppress
 from inspect import Parameter
 from typing import Any
 
 from beats.errors import DirectorError
-from director.editing.errors import EditError
 from director.editing.reading.calls import Call, call_of, entries_of, items_of
 from director.editing.reading.names import Expr, Names
 
-MOST_STEPS = 2_000_000  # expressions in one story, counting each use of a constant
+LARGEST_VALUE = 10_000  # numbers in a list or a mapping; a larger one is left as computed
 VECTORS = {f"{prefix}{kind}{size}{precision}" for prefix in ("", "L") for size in "234" for precision in ("", "f", "d")
            for kind in ("Vec", "Vector", "Point", "VBase", "VecBase")} | {"LColor", "LColorf"}  # fmt: skip
 STAND_INS = {"length": 1.0, "at_most": 1e9, "seconds": 0.0, "name": "unknown", "key": "unknown", "text": "unknown"}
@@ -33,14 +33,11 @@ class Builder:
     def __init__(self, names: Names) -> None:
         self.names = names
         self.problems: list[str] = []  # what the engine refused
-        self._steps = 0
+        self._sizes: dict[int, tuple[int, Any]] = {}  # by each container's id, with the container to keep that alive
         self._built: dict[ast.AST, Any] = {}
 
     def build(self, expr: Expr) -> Any:
         expr = self.names.follow(expr)
-        self._steps += 1
-        if self._steps > MOST_STEPS:
-            raise EditError(f"The story has more than {MOST_STEPS} values, which is the limit for editing.")
         if expr.arguments:  # a function's body means something else in each call
             return self._build(expr)
         if expr.node not in self._built:
@@ -66,7 +63,8 @@ class Builder:
         if isinstance(node, ast.UnaryOp | ast.BinOp):
             return self._sum(expr)
         if (components := self.components(expr)) is not None:
-            return (list if isinstance(node, ast.List) else tuple)(map(self.build, components))
+            items = [*map(self.build, components)]
+            return self._unless_huge(items if isinstance(node, ast.List) else tuple(items), items)
         if isinstance(node, ast.Dict):
             return self._mapping(expr)
         if call := call_of(self.names, expr):
@@ -92,7 +90,13 @@ class Builder:
             if key in mapping and key is not UNKNOWN:
                 self.problems.append(f"Two entries are at {key!r}, and Python would drop the first of them.")
             mapping[key] = self.build(slot.value)
-        return mapping
+        return self._unless_huge(mapping, mapping.values())
+
+    def _unless_huge(self, container: Any, items: Iterable[Any]) -> Any:
+        """Lists that each hold the one before twice are short to write, and endless to look through."""
+        size = sum(self._sizes.get(id(each), (1,))[0] for each in items)
+        self._sizes[id(container)] = size, container
+        return container if size <= LARGEST_VALUE else UNKNOWN
 
     def _call(self, call: Call) -> Any:
         if call.is_open or ".gltf" in call.function.__module__:  # those read files

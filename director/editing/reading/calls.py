@@ -11,7 +11,7 @@ from inspect import Parameter
 from typing import Any, NamedTuple
 
 from beats import Beat
-from director.editing.reading.names import DEEPEST_CHAIN, Expr, Names
+from director.editing.reading.names import Expr, Names
 
 MAKERS = ("beats.story.", "director.camera.shots.")  # the modules whose functions make the parts of a story
 
@@ -53,7 +53,7 @@ def call_of(names: Names, expr: Expr) -> Call | None:
     if not callable(function) or not getattr(function, "__module__", "").startswith(MAKERS):
         return None
     positional = [name for name, each in parameters_of(function).items() if each.kind < Parameter.VAR_POSITIONAL]
-    given, named, is_open = list(_flattened(names, expr, expr.node.args, 0)), {}, False
+    given, named, is_open = list(_flattened(names, expr, expr.node.args)), {}, False
     while given and positional and not (is_open := isinstance(given[0].value.node, ast.Starred)):
         named[positional.pop(0)] = given.pop(0).value
     for keyword in expr.node.keywords:
@@ -70,13 +70,13 @@ def call_of(names: Names, expr: Expr) -> Call | None:
 def items_of(names: Names, expr: Expr) -> list[Slot] | None:
     """Return the items of a list or tuple, with those of any that are unpacked in it."""
     expr = names.follow(expr)
-    return list(_flattened(names, expr, expr.node.elts, 0)) if isinstance(expr.node, ast.List | ast.Tuple) else None
+    return list(_flattened(names, expr, expr.node.elts)) if isinstance(expr.node, ast.List | ast.Tuple) else None
 
 
 def entries_of(names: Names, expr: Expr) -> list[Slot] | None:
     """Return the entries of a mapping. One with no key unpacks something that is unknown."""
     expr = names.follow(expr)
-    if not isinstance(expr.node, ast.Dict) or len(expr.via) > DEEPEST_CHAIN:
+    if not isinstance(expr.node, ast.Dict):
         return None
     entries = []
     for key, value in zip(expr.node.keys, expr.node.values, strict=True):
@@ -94,10 +94,10 @@ def parameters_of(function: Any) -> Mapping[str, Parameter]:
     return own | {n: p for n, p in parameters_of(Beat).items() if p.kind is Parameter.KEYWORD_ONLY and n not in own}
 
 
-def _flattened(names: Names, container: Expr, nodes: list[ast.expr], depth: int) -> Iterator[Slot]:
+def _flattened(names: Names, container: Expr, nodes: list[ast.expr]) -> Iterator[Slot]:
     for node in nodes:
         inner = names.follow(container.at(node.value)) if isinstance(node, ast.Starred) else None
-        if inner and isinstance(inner.node, ast.List | ast.Tuple) and depth < DEEPEST_CHAIN:
-            yield from _flattened(names, inner, inner.node.elts, depth + 1)
+        if inner and isinstance(inner.node, ast.List | ast.Tuple):
+            yield from _flattened(names, inner, inner.node.elts)
         else:
             yield Slot(container, container.at(node))

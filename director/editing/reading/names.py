@@ -10,10 +10,12 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from director.editing.errors import EditError
 from director.editing.reading.document import Document, Place, bound_name
 from director.editing.reading.program import Program, module_in
 
 DEEPEST_CHAIN = 40  # names that lead to other names
+MOST_STEPS = 1_000_000  # expressions that are followed in reading one program, about 150 for each beat
 STORY_MODULES = ("beats", "director.camera")
 
 
@@ -53,11 +55,18 @@ Meaning = Definition | Path | str | None  # a definition, the author's module, a
 class Names:
     def __init__(self, program: Program) -> None:
         self.program = program
+        self.steps_left: int | None = MOST_STEPS  # None once the whole story has been read
         self._meanings: dict[ast.AST, Meaning] = {}
         self._uses: dict[ast.AST, list[Place]] = {}
 
     def follow(self, expr: Expr) -> Expr:
         """Return the expression that `expr` stands for, or `expr` itself if that cannot be told."""
+        if (steps := self.steps_left) is not None:
+            self.steps_left = steps - 1
+            if not steps:
+                raise EditError(
+                    f"The story unfolds into more than {MOST_STEPS} values, which is the limit for editing."
+                )
         for _ in range(DEEPEST_CHAIN):
             if len(expr.via) > DEEPEST_CHAIN or (following := self._step(expr)) is None:
                 break
@@ -144,7 +153,7 @@ class Names:
         if isinstance(node, ast.Subscript):
             return self._element(self.follow(expr.at(node.value)), node.slice)
         found = self.meaning(expr.document, node.func if isinstance(node, ast.Call) else node)
-        if not isinstance(found, Definition):
+        if not isinstance(found, Definition) or found in expr.via:  # which would be a circle
             return None
         if isinstance(node, ast.Call):
             return _returned(expr, found)

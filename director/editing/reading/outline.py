@@ -34,6 +34,7 @@ class Outline:
         try:
             self._read_sequences()
             self.constants = self._read_constants()
+            self.names.steps_left = None
         except RecursionError:
             raise EditError(f"A story of {program.entry.name} nests too deeply to be edited.") from None
 
@@ -173,7 +174,7 @@ class Outline:
             return False
         entries, points = entries_of(self.names, keys), items_of(self.names, keys)
         is_path = call is None and points and not any(is_number(self.builder.build(each.value)) for each in points)
-        if entries is None and not is_path:
+        if not (entries or is_path):
             return False
         track = self._add("track", name, owner, keys)
         track.call, track.built = call, self.builder.build(written)

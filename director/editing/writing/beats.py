@@ -1,16 +1,20 @@
 """Adds, moves and removes beats, and gives them shots."""
 
+import ast
 from itertools import count
 from typing import Any
 
 from director.editing.errors import EditError
 from director.editing.reading.calls import Slot
+from director.editing.reading.names import Expr
 from director.editing.reading.parts import Part
 from director.editing.writing.brackets import Brackets
 from director.editing.writing.draft import Draft
+from director.editing.writing.imports import forgetting
 from director.editing.writing.literals import code_of
 
 NEW_BEAT = "beat"
+SHORT_SHOT = 30  # characters; a longer one begins a line
 
 
 def add_beat(draft: Draft, beside: str, *, is_before: bool = False, seconds: float = 1.0) -> str:
@@ -49,14 +53,24 @@ def set_shot(draft: Draft, path: str, kind: str, *arguments: Any, **options: Any
     assert call
     if call.is_open or "shot" not in call.parameters:
         raise EditError(f"A shot cannot be added to the call at {call.expr.place}.")
+    keyed = {name: options.pop(name) for name, value in list(options.items()) if isinstance(value, dict)}
+    replaced = next((shot.call for shot in draft.outline.part(path).of_kind("shot")), None)
     words = [*map(code_of, arguments), *(f"{name}={code_of(value)}" for name, value in options.items())]
     site = call.named.get("shot", call.expr)
     code = f"{draft.name(site, f'director.camera.{kind}')}({', '.join(words)})"
     if "shot" in call.named:
         draft.change(site, [site.document.replacing(site.node, code)])
     else:
-        draft.add_keyword(call, "shot", code)
+        draft.add_keyword(call, "shot", code, starts_a_line=len(code) > SHORT_SHOT)
     draft.apply()
+    for name, keys in keyed.items():  # each on a line of its own, where it has room to grow
+        if shot := draft.outline.part(f"{path}.shot").call:
+            draft.add_keyword(shot, name, code_of(keys), starts_a_line=True)
+            draft.apply()
+    if replaced is not None and isinstance(callee := replaced.expr.node.func, ast.Name):
+        document = draft.outline.program.document(replaced.expr.document.path)
+        draft.change(Expr(document, document.tree), forgetting(document, callee.id))
+        draft.apply()
 
 
 def remove_argument(draft: Draft, owner: Part, name: str) -> None:

@@ -33,7 +33,7 @@ class Brackets:
         """Return the place of the item in which `node` lies."""
         return bisect_right([item.start for item in self.items], self.document.span(node)[0]) - 1
 
-    def insert(self, index: int, code: str) -> list[Splice]:
+    def insert(self, index: int, code: str, *, starts_a_line: bool = False) -> list[Splice]:
         newline, items = self.document.newline, self.items
         if not items:
             return [Splice(self._end - 1, self._end - 1, code + "," * isinstance(self.node, ast.Tuple))]
@@ -51,7 +51,7 @@ class Brackets:
                 Splice(last.end, last.end, "" if comma else ","),
                 Splice(at, at, self._indent(last) + code + comma + newline),
             ]
-        return [Splice(last.end, last.end, f",{self._gap(last, code)}{code}")]
+        return [Splice(last.end, last.end, f",{self._gap(last, code, starts_a_line)}{code}")]
 
     def remove(self, index: int) -> list[Splice]:
         """A comment outside the item stays."""
@@ -88,11 +88,13 @@ class Brackets:
 
     @property
     def _is_column(self) -> bool:
-        return len(self.items) > 1 and all(map(self._starts_a_line, self.items[1:]))
+        return len(self.items) > 1 + (not self._starts_a_line(self.items[0])) and all(
+            map(self._starts_a_line, self.items[1:])
+        )
 
-    def _gap(self, beside: Item, code: str) -> str:
+    def _gap(self, beside: Item, code: str, starts_a_line: bool = False) -> str:
         start, end = self._line_of(beside.end)
-        if self._is_bare or not (self._is_column or end - start + len(code) + 1 > LONGEST_LINE):
+        if self._is_bare or not (starts_a_line or self._is_column or end - start + len(code) + 1 > LONGEST_LINE):
             return " "
         return self.document.newline + self._indent(next(filter(self._starts_a_line, self.items), self.items[0]))
 

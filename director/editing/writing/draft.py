@@ -71,9 +71,9 @@ class Draft:
         else:
             self.change(site, [site.document.replacing(site.node, code)], asks=asks)
 
-    def add_keyword(self, call: Call, name: str, code: str) -> None:
+    def add_keyword(self, call: Call, name: str, code: str, *, starts_a_line: bool = False) -> None:
         brackets = Brackets(call.expr.document, call.expr.node)
-        self.change(call.expr, brackets.insert(len(brackets.items), f"{name}={code}"))
+        self.change(call.expr, brackets.insert(len(brackets.items), f"{name}={code}", starts_a_line=starts_a_line))
 
     def name(self, near: Expr, dotted: str) -> str:
         """Return what the file calls one of the engine's names. The next `apply` imports it if need be."""

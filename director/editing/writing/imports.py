@@ -2,8 +2,9 @@
 
 import ast
 import builtins
+from itertools import pairwise
 
-from director.editing.reading.document import Document, Splice
+from director.editing.reading.document import Document, Splice, bound_name
 from director.editing.reading.names import Names, engine_object
 from director.editing.writing.brackets import LONGEST_LINE
 
@@ -25,6 +26,16 @@ def spell(names: Names, document: Document, near: ast.AST, dotted: str) -> tuple
     while alias in visible or alias in document.mentions or hasattr(builtins, alias):
         alias += "_"
     return alias, _importing(document, near, module, name if alias == name else f"{name} as {alias}")
+
+
+def forgetting(document: Document, name: str) -> list[Splice]:
+    """Take a name that the file no longer uses out of its import, if another stands beside it on that line."""
+    for line in document.imports if name not in document.mentions else ():
+        for first, second in pairwise(line.names):
+            (start, end), (next_start, next_end) = document.span(first), document.span(second)
+            if document.text[end:next_start].strip() == "," and name in (bound_name(first), bound_name(second)):
+                return [Splice(start, next_start) if bound_name(first) == name else Splice(end, next_end)]
+    return []
 
 
 def _imports_whole(document: Document, module: str) -> bool:

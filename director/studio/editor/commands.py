@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from beats import Track
-from director.camera import View
+from director.camera import Rail, View
 from director.camera.view import DEFAULT_FOV
 from director.editing.errors import EditError
 from director.editing.reading.parts import Part
@@ -117,6 +117,17 @@ def key_camera(editor: Editor, beat: Placed, tick: float, view: View) -> None:
         return f"{beat.part.path}.shot.points.1"
 
     editor.edit(f"Key the camera of {beat.part.name}", change)
+    if (rail := editor.outline and editor.outline.parts.get(f"{beat.part.path}.shot")) and not editor.refusal:
+        editor.refusal = _unkeyed(rail.built, view)
+
+
+def _unkeyed(shot: Any, view: View) -> str | None:
+    """Say what of the view a key could not hold."""
+    if isinstance(shot, Rail) and shot.aim is None:
+        return "The key holds the camera's place. This rail goes on aiming at its subject or its target."
+    if isinstance(shot, Rail) and round(lens := shot.fov or DEFAULT_FOV) != round(view.fov):
+        return f"The key holds the camera's place and aim. A rail has one lens, so its fov stays {lens:g}."
+    return None
 
 
 def _stand(draft: Draft, beat: Part, view: View) -> str:

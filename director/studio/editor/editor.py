@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from beats import DirectorError
+from beats.tracebacks import describe_failure
 from director.editing.errors import SharedError
 from director.editing.history import Edit, History
 from director.editing.reading.document import Document
@@ -87,7 +88,7 @@ class Editor:
     def preview(self, change: Change) -> None:
         """Show a change without making it. One that would be refused leaves the last that would not."""
         if self.outline is not None:
-            with suppress(DirectorError):
+            with suppress(Exception):  # the drop shows why
                 change(draft := Draft(self.outline, None))
                 draft.require_accepted()
                 self.previewed = draft.outline
@@ -141,8 +142,8 @@ class Editor:
         """Show why something in this block could not be done."""
         try:
             yield
-        except DirectorError as error:
-            self.refusal = str(error)
+        except Exception as error:  # whatever it is, the window stays open and the files are as they were
+            self.refusal = describe_failure(error)
             if not self.untried:
                 self._read_again()
 

@@ -11,9 +11,11 @@ from imgui_bundle import imgui
 
 from beats import Moment
 from beats.arrays import Array
+from director.stage import Viewpoint
 from director.studio.editor.editor import Change, Editor
 from director.studio.editor.marks import Figure, Mark, figures_of
 from director.studio.editor.placing import Placed, beats_at, nearest_playing
+from director.studio.panels.guides import ASPECT
 from director.studio.panels.story_lanes import title_of
 from director.studio.productions.production import Production
 from director.studio.ui import theme
@@ -24,6 +26,7 @@ ARM = 3.6  # em, the length of an axis of the selected handle
 GRAZING = 0.12  # the sine of the angle below which the ground is too edge-on to drag along
 FARTHEST = 1e5  # pixels from the picture beyond which a line is not drawn
 AXES = (theme.BAD, theme.GOOD, theme.ACCENT)
+CORNERS = ((-1, -1), (1, -1), (1, 1), (-1, 1))
 Spot = tuple[float, float]
 
 
@@ -75,13 +78,26 @@ class Handles:
             self._follow(self.hold, pointer)
         return self.hold is not None
 
-    def paint(self, box: Box, moment: Moment, *, is_the_storys_camera: bool) -> None:
-        """A shot's own handles are left out of the story's picture, where they would lie on the lens."""
+    def paint(self, box: Box, moment: Moment, lens: Viewpoint | None) -> None:
+        """`lens` is the story's camera, or None if the picture is seen through it. Then its handles are left out."""
         self._box, self.spots, self._arms = box, {}, []
-        with clipped(self._production.frame_in(box)), font(theme.SMALL):
-            for figure in self._figures_at(moment) if self.is_shown else ():
-                if not (is_the_storys_camera and figure.owner.kind == "shot"):
-                    self._paint_figure(figure)
+        if self.is_shown:
+            with clipped(self._production.frame_in(box)), font(theme.SMALL):
+                if lens is not None and not self._production.is_y_up:
+                    self._paint_camera(lens)
+                for figure in self._figures_at(moment):
+                    if lens is not None or figure.owner.kind != "shot":
+                        self._paint_figure(figure)
+
+    def _paint_camera(self, lens: Viewpoint) -> None:
+        eye, (right, ahead, up) = np.array(lens.eye), map(np.array, lens.axes)
+        if (apex := self._spot(eye)) is None:
+            return
+        depth = em(ARM) * self._metres_a_pixel(eye, apex)
+        corners = [eye + (ahead + (right * x * ASPECT + up * y) * lens.spread) * depth for x, y in CORNERS]
+        for corner, following in pairwise([*map(self._spot, [*corners, corners[0]])]):
+            for end in (apex, following) if corner and following and math.dist(apex, corner) < em(4 * ARM) else ():
+                imgui.get_window_draw_list().add_line(corner, end, theme.TEXT, 1.5)  # type: ignore[arg-type]
 
     def _figures_at(self, moment: Moment) -> list[Figure]:
         outline, filmed, selected = self.editor.shown, self.editor.filmed, self.editor.selection
@@ -141,7 +157,7 @@ class Handles:
         near: list[tuple[float, Mark, int | None]] = [
             (math.dist(self.spots[mark.value.path], pointer), mark, None) for mark in marks
         ]
-        for mark, axis, start, tip in self._arms:
+        for mark, axis, start, tip in self._arms if self.spots else ():
             along = (np.add(start, np.subtract(tip, start) * fraction) for fraction in (0.4, 0.6, 0.8, 1.0))
             near.append((min(math.dist(each, pointer) for each in along), mark, axis))
         gap, mark, held = min(near, key=lambda each: each[0], default=(math.inf, None, None))  # type: ignore[assignment]

@@ -44,7 +44,7 @@ def draw_window(studio: Studio) -> None:
         studio.properties.draw(studio)
     with panel("picture", picture, is_clear=True):
         with studio.showing_errors():
-            studio.viewport.draw(picture, moment, studio.focus_on)
+            studio.viewport.draw(picture, moment, studio.focus_on, is_playing=bool(studio.transport.direction))
         _draw_notices(studio.production.notices, picture)
         if studio.production.problem:
             _draw_problem(studio, picture, studio.production.problem)

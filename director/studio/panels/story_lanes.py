@@ -35,8 +35,7 @@ def paint_shots(box: Box, zoom: Zoom, shots: Lane[ShotBar]) -> None:
 
 
 def paint_row(box: Box, zoom: Zoom, beat: Placed, part: Part, grips: list[Grip], selected: Part | None) -> None:
-    """An act is a bar, and a track is a line of keys. A move that is eased is drawn thicker."""
-    draw = imgui.get_window_draw_list()
+    """An act is a bar. A track is a fainter one, with its name between its keys."""
     block = between(box._replace(top=box.top + 1, bottom=box.bottom - 1), zoom, beat.span.start, beat.span.end)
     owner = part if part.kind == "act" or part.parent is None else part.parent
     tint = theme.SHOT if owner.kind == "shot" else theme.CLIP if owner.name in ("play", "pose") else theme.CLAIM
@@ -55,8 +54,12 @@ def paint_row(box: Box, zoom: Zoom, beat: Placed, part: Part, grips: list[Grip],
         title_of(part),
         theme.faded(theme.TEXT, 0.8),
     )
+
+
+def paint_keys(box: Box, zoom: Zoom, part: Part, grips: list[Grip], selected: Part | None) -> None:
+    draw = imgui.get_window_draw_list()
     for grip in grips:
-        centre, is_chosen = (round(zoom.x_of(grip.tick)), round(block.middle)), grip.part is selected
+        centre, is_chosen = (round(zoom.x_of(grip.tick)), round(box.middle)), grip.part is selected
         colour = theme.TEXT if is_chosen else theme.FAINT if grip.locked else theme.KEY
         sides = 4 if ease_from(part, grip.part) in (None, "linear") else 16  # a round key is eased
         draw.add_ngon_filled(centre, em(0.36) + is_chosen - (sides > 4), colour, sides)

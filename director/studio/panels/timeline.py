@@ -215,7 +215,8 @@ class Timeline:
 
     def _click(self, press: Press) -> None:
         transport, target = self.transport, press.target
-        self.editing.editor.selected = target and target.part.path
+        if not self._is_in("Time", *imgui.get_mouse_pos()):
+            self.editing.editor.selected = target.part.path if target else None
         if press.beat:
             transport.mark(press.beat.start, press.beat.end)
             transport.seek(press.beat.start)

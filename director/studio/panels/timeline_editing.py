@@ -127,15 +127,17 @@ class TimelineEditing:
 
     def paint(self, tracks: Box) -> None:
         timeline, zoom, selected = self._timeline, self._timeline.zoom, self.editor.selection
+        rows: list[tuple[Box, Part, list[Grip]]] = []
         for beat, _, row in self._beats_in(self.editor.shown, zoom.first, zoom.last):
             if selected is beat.part:
                 story_lanes.outline(between(beat_rows(row)[1], zoom, beat.span.start, beat.span.end))
             elif selected is not None and selected.parent is beat.part:
                 self._paint_selected_child(beat, selected)
             for box, part in self._key_rows(beat):
-                story_lanes.paint_row(
-                    box, zoom, beat, part, key_grips(beat, part) if part.kind == "track" else [], selected
-                )
+                rows.append((box, part, key_grips(beat, part) if part.kind == "track" else []))
+                story_lanes.paint_row(box, zoom, beat, *rows[-1][1:], selected)
+        for box, part, grips in rows:
+            story_lanes.paint_keys(box, zoom, part, grips, selected)
         if not (self.editor.is_ahead or self.editor.question):
             self.dropped = None
         if (drag := self.drag or self.dropped) is not None and drag.tick is not None:

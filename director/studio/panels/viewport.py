@@ -70,7 +70,7 @@ class Viewport:
     def pace(self, seconds: float) -> None:
         self._is_stale = self.production.pace(seconds, has_moved=self.has_moved)
 
-    def draw(self, box: Box, moment: Moment, picked: Callable[[str], object]) -> None:
+    def draw(self, box: Box, moment: Moment, picked: Callable[[str], object], *, is_playing: bool) -> None:
         """Call inside a panel that covers `box`. `picked` is told the actor that a click falls on."""
         whole, box = box, film_frame(box) if self.shows_guides else box
         self.box = box
@@ -97,8 +97,10 @@ class Viewport:
             self._paint_labels()
         if self.shows_guides:
             paint_guides(whole, self.production.frame_in(box))
-        if not self.production.is_live:
-            self.handles.paint(box, moment, is_the_storys_camera=self.camera == "player")
+        if self.camera == "player" and (is_playing or self.production.is_live):
+            self.handles.spots.clear()
+        else:
+            self.handles.paint(box, moment, None if self.camera == "player" else self._storys_view(moment))
 
     def framed_view(self, moment: Moment) -> View:
         """What the picture shows, focused on the orbit's pivot or on what it would be."""
@@ -126,7 +128,8 @@ class Viewport:
                 strokes += overlay.draw(moment)
                 self.switched_on.add(overlay.name)
         lines = [(stroke.points, stroke.colour) for stroke in strokes]
-        camera = self.orbit.view(moment) if self.camera == ORBIT else self._edited_view(moment) or self.camera
+        edited = self._edited_view(moment) if self.camera == "player" else None
+        camera = self.orbit.view(moment) if self.camera == ORBIT else edited or self.camera
         shown, filmed = self.editor.shown, self.editor.filmed
         if shown is not filmed and shown is not None and filmed is not None:
             beats = beats_at(shown, moment.take, moment.exact_tick)
@@ -137,18 +140,19 @@ class Viewport:
         self._labelled = [stroke for stroke in strokes if stroke.label]
 
     def _view(self, moment: Moment) -> Viewpoint:
-        return (
-            self.orbit.view(moment)
-            if self.camera == ORBIT
-            else self._edited_view(moment) or view_of(moment, self.camera)
-        )
+        if self.camera == ORBIT:
+            return self.orbit.view(moment)
+        return self._storys_view(moment) if self.camera == "player" else view_of(moment, self.camera)
+
+    def _storys_view(self, moment: Moment) -> Viewpoint:
+        return self._edited_view(moment) or view_of(moment)
 
     def _edited_view(self, moment: Moment) -> Viewpoint | None:
         shown, filmed = self.editor.shown, self.editor.filmed
-        if self.camera != "player" or shown is filmed or shown is None or filmed is None or self.production.is_y_up:
+        if shown is filmed or shown is None or filmed is None or self.production.is_y_up:
             return None
         view = edited_view(shown, filmed, moment)
-        return view and Viewpoint(view.position, view.hpr, view.fov)
+        return Viewpoint(view.position, view.hpr, view.fov) if view else None
 
     def _orbit_from_here(self, moment: Moment) -> Orbit:
         return Orbit.from_view(likeliest_anchor(moment), moment, self._view(moment), self.production.is_y_up)

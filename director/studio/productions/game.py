@@ -59,6 +59,7 @@ class GameProduction(Production):
         self._played_from: int | None = None  # until the last frames of a live play have come in
         self._goes_live = False  # once the rerun is in
         self._parting = ""
+        self._is_own_edit = False  # whether the last rerun was of an edit in the studio, whose ghost shows the change
         self._adopt(game)
 
     @property
@@ -108,7 +109,7 @@ class GameProduction(Production):
         old = self.game
         self._adopt(fresh)
         old.close()
-        difference = parting(old.take, fresh.take)
+        difference = None if self._is_own_edit else parting(old.take, fresh.take)
         self._parting = "" if difference is None else f"Compared with before the edit: {difference}"
         self._note_status()
         if self._goes_live and fresh.ending is None:
@@ -192,6 +193,7 @@ class GameProduction(Production):
                 raise
             self._trial.end(describe_failure(error))
             return None
+        self._is_own_edit = bool(self._trial.drafts)
         if fresh is None or self._trial.end(None):
             return fresh
         fresh.close()

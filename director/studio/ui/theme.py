@@ -66,8 +66,7 @@ _WIDGET_COLOURS = {
     HOVERED: ("button_hovered", "header_hovered", "scrollbar_grab_hovered"),
     CHOSEN: ("button_active", "header_active", "plot_histogram"),
     ACCENT: ("check_mark", "slider_grab", "text_link"),
-    colour(0, 0.45): ("modal_window_dim_bg",),
-    colour(0, 0.0): ("scrollbar_bg", "child_bg"),
+    colour(0, 0.0): ("scrollbar_bg", "child_bg", "modal_window_dim_bg"),
 }
 
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from beats import RATE, Simulation, StoryError, Take, find_scene, record
 from beats.takes.take import Log
-from director.camera import Cut, Dolly, Edit, Fixed, Follow, Orbit, Subject, preview_camera, tracked
+from director.camera import Cut, Dolly, Edit, Fixed, Follow, Orbit, Rail, Subject, preview_camera, tracked
 
 TRUCK = Subject((10.0, 20.0, 1.0), heading=90.0, radius=2.0)  # facing −X
 metres = st.floats(-200, 200)
@@ -130,3 +130,10 @@ def test_a_steady_subject_faces_the_way_it_travels_and_ignores_a_respawn():
     take, ball = Take(Log("rolling", 0), channels), tracked("ball", 0.5, up=1, steady=0.5)
     assert ball(take.at(20))[:3] == ((-20, 0, 1), 90, 0.5) and ball(take.at(55)).heading == 90
     assert ball(take.at(0)).heading == 5 and tracked("ball")(take.at(1)).heading == 42
+
+
+def test_a_rail_with_an_aim_looks_at_each_of_its_keys_and_not_at_the_subject():
+    aim = {0: (0, 9, 0), 0.3: (4, 9, 1), 1: (-5, 2, 0)}
+    rail = Rail([(0, 0, 3), (2, 0, 3)], aim=aim)
+    for u, point in aim.items():
+        assert rail.view(Subject((50, 50, 50)), u=u).target == pytest.approx(point)

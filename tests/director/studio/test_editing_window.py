@@ -142,7 +142,7 @@ def test_a_handle_moves_the_actor_at_once_and_a_view_becomes_a_shot(desk):
         views[tick] = studio.ask("[*stage.view.eye, *stage.view.hpr]")
         studio.key(key)
         studio.until(CALM)
-    assert b"from director.camera import Fixed, Rail, look_at\r\n" in desk.file.read_bytes()
+    assert b"from director.camera import Rail, look_at\r\n" in desk.file.read_bytes()
     take = record(find_scene(desk.file), seconds=3)
     assert [*take["camera.position"][120], *take["camera.hpr"][120]] == pytest.approx(views[119], abs=0.1)
     assert take.cues_named("camera_shot")[0]["kind"] == "Rail"
