@@ -105,6 +105,12 @@ class Studio:
         """Give the beat under the playhead a new shot, or a camera key, from what the picture shows."""
         editor, tick = self.editor, round(self.transport.tick)
         beats, view = beats_at(editor.outline, self.take, tick), self.viewport.framed_view(self.moment)
+        chosen, ended = (
+            editor.selection and editor.selection.within("beat"),
+            beats_at(editor.outline, self.take, tick - 1),
+        )
+        if ended and (not beats or (as_a_key and ended[-1].part is chosen)):  # the playhead is on a beat's end
+            beats = ended
         if not beats or self.production.is_y_up:
             editor.refusal = (
                 "Shots need a world with Z up."
