@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import os
+import signal
 import weakref
 from bisect import bisect_left
 from collections.abc import Callable, Iterable
@@ -277,4 +278,6 @@ def _sudden_ending(file: Path, status: int | None, ticks: int, patience: float) 
     when = f"after {ticks / RATE:.2f} s" if ticks else "before its first frame"
     if status is None:
         return Ending(f"{file}: The game hung {when}, and was stopped after {patience:g} s.")
+    if status < 0 and (name := signal.strsignal(-status)):  # Python has printed where each of its threads was
+        return Ending(f"{file}: The game's process crashed {when}: {name}.")
     return Ending(f"{file}: The game's process ended {when}, with status {status}.", bool(status) or not ticks)

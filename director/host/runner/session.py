@@ -27,7 +27,7 @@ from director.host.history.recorder import Recorder
 from director.host.history.rewind import Rewind
 from director.host.modules import game_modules
 from director.host.process import end_process_tree
-from director.host.protocol import STARTING_PATIENCE, Answer, Ending, GameError, Input, Launch, Offsets, Picture, Update
+from director.host.protocol import STARTING_PATIENCE, Answer, Ending, Input, Launch, Offsets, Picture, Update
 from director.host.runner.actors import node_under
 from director.host.runner.axes import is_y_up
 from director.host.runner.channels import Channels
@@ -49,6 +49,7 @@ notify-level-x11display fatal
 notify-level-text warning
 notify-level-task fatal
 """
+NO_SEQUENCER = "The game makes no sequencer, so no sequence can be started."
 UPDATE_EVERY = 60  # frames; what is not yet sent is lost if the process crashes
 START_WITHIN = 5 * RATE  # frames in which the game must make the sequence that is to be started
 STATES_SWEPT = 2000  # render states that are checked for garbage in a frame, on average
@@ -181,7 +182,7 @@ class Session:
             if unknown is None:
                 self._unstarted = None
             elif self._ticks >= START_WITHIN:
-                raise unknown if self._story.feeds else GameError("The game makes no sequencer, so nothing can start.")
+                self._give_up(Ending(str(unknown) if self._story.feeds else NO_SEQUENCER))
         throw_new_frame()
 
     def _answer_calls(self) -> None:

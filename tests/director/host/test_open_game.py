@@ -179,3 +179,13 @@ def test_a_game_may_be_a_package_whose_paths_start_above_it(small_game, write_ga
         (tmp_path / name).write_text(text)
     script = write_game("from . import rules", "level = open('level.txt').read()").rename(tmp_path / "yard/__main__.py")
     assert small_game(script).evaluate("[rules.lives, level]") == [3, "one"]
+
+
+def test_a_hung_game_ends_when_the_process_that_opened_it_is_killed(opengl, write_game):
+    script = write_game("base.accept('h', time.sleep, [600])")
+    opener = f"from director.host import open_game; game = open_game({str(script)!r}, size=(32, 32))\n"
+    opener += "print(game.evaluate('os.getpid()'), flush=True); game.tap('h')"
+    with subprocess.Popen([sys.executable, "-c", opener], stdout=subprocess.PIPE) as process:
+        pid = int(process.stdout.readline())
+        process.kill()
+    assert is_gone(pid)

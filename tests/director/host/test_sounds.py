@@ -59,3 +59,14 @@ def test_a_sound_on_a_node_is_heard_from_its_side_and_distance(heard):
     )
     early, late = level(mix, 0.05, 0.1), level(mix, 1.2, 1.3)
     assert early[1] > 2 * early[0] and late[0] > 2 * late[1] and late.max() < early.max() / 4
+
+
+def test_our_voices_are_in_the_mix_once_however_the_game_is_stepped(heard):
+    _, mix = heard(
+        "import beats, director, media",
+        "story = beats.Sequence('s', beats.Beat('talk', 1, cues={0.5: beats.transmission('a')}))",
+        "cinema = director.attach(base, story, sounds=media.Sounds({'a': media.Line('Hum', file='tone.wav')}))",
+        "cinema.sequencer.start(story)",
+    )
+    steady = [level(mix, start, start + 0.01)[0] for start in np.arange(0.55, 0.95, 0.01)]
+    assert not level(mix, 0, 0.48).any() and min(steady) > 0.9 * max(steady) > 0.05 and not level(mix, 1.1, 1.4).any()

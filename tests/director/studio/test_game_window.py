@@ -87,3 +87,25 @@ def test_a_game_that_raises_can_still_be_scrubbed_and_played_on_from_earlier(win
     studio.until(DRAWN)
     studio.key("f")
     studio.until(f"studio.production.is_live and {TICK} > {ticks} and not {PROBLEM}")
+
+
+def test_the_mouse_points_clicks_and_looks_and_a_key_let_go_in_a_pause_is_up(window, opengl, games):
+    studio = open_studio(window, games / "walker.py")
+    left, top, right, bottom = studio.until(f"{TICK} > 5 and studio.production.picture.frame")
+    middle = (left + right) // 2, (top + bottom) // 2
+    studio.click(*middle)
+    studio.key("l")
+    studio.until(f"{GAME}.status.holds_pointer")
+    studio.settle()
+    studio.do("mousemove_relative", 30, 0)
+    studio.do("keydown", "Right")
+    studio.until("studio.take['hero.position'][-1, 0] > 0")
+    studio.key("Escape")
+    studio.do("keyup", "Right")
+    studio.until(f"not studio.production.is_live and {DRAWN}")
+    assert studio.ask(f"{GAME}.evaluate('[heard, looked]')") == [["mouse1"], [30]]
+
+    ticks, x = studio.ask("[studio.take.ticks, studio.take['hero.position'][-1, 0]]")
+    studio.key("f")
+    studio.until(f"{TICK} > {ticks + 10}")
+    assert studio.ask("studio.take['hero.position'][-1, 0]") == x
