@@ -189,4 +189,5 @@ class Studio:
         transport, audio = self.transport, self.audio
         audio.volume, audio.muted = self.preferences.volume, self.preferences.is_muted
         speed = 1.0 if self.production.is_live else transport.speed if transport.direction > 0 else 0.0
-        audio.update(self.take, transport.tick, speed, channel_prefix(self.viewport.scene_camera))
+        tick = self.production.heard_tick if self.production.is_live else transport.tick
+        audio.update(self.take, tick, speed, channel_prefix(self.viewport.scene_camera))

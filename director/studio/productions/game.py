@@ -97,6 +97,8 @@ class GameProduction(Production):
         if self.is_live and (self._controls.wants_pause or self.game.ending is not None):
             self._pause()
         self._owed = min(self._owed + seconds * RATE, MOST_FRAMES_AT_ONCE) if self.is_live else 0.0
+        last = self.take.ticks - 1  # frames come in bursts, and the sound must not
+        self.heard_tick = min(max(self.heard_tick + seconds * RATE, last - 2 * MOST_FRAMES_AT_ONCE), last)
         start = self._played_from
         if start is not None and not self.is_live and self._running is None:
             self._played_from = None

@@ -41,6 +41,7 @@ class Production(ABC):
     is_live = False  # whether the user has the controls
     covers_window = False  # whether, while it is live, the panels are hidden
     notices: Sequence[str] = ()  # what cannot be rewound
+    heard_tick = 0.0  # how far its sound has got while it is live
     first_tick = 0  # the earliest that can be drawn
     is_y_up = False  # whether its world and its channels have Y up. A `Viewpoint` always has Z up.
 

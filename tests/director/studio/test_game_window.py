@@ -2,6 +2,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from scipy.io import wavfile
 
 from beats import load_take
 
@@ -109,3 +110,15 @@ def test_the_mouse_points_clicks_and_looks_and_a_key_let_go_in_a_pause_is_up(win
     studio.key("f")
     studio.until(f"{TICK} > {ticks + 10}")
     assert studio.ask("studio.take['hero.position'][-1, 0]") == x
+
+
+def test_the_games_sound_reaches_the_device_as_it_is_played(window, opengl, write_game, tmp_path):
+    (tmp_path / "openal.conf").write_text(f"[wave]\nfile={tmp_path / 'heard.wav'}\n")
+    small = "from panda3d.core import WindowProperties; base.win.request_properties(WindowProperties.size(64, 48))"
+    game = write_game(small, "hum = base.loader.load_sfx('audio/sfx/GUI_click.wav'); hum.set_loop(True); hum.play()")
+    device = {"ALSOFT_DRIVERS": "wave", "ALSOFT_CONF": str(tmp_path / "openal.conf")}
+    studio = window("studio", "--game", game, "--size", "640x480", env=device)
+    studio.until(f"{TICK} > 150")
+    studio.press_close_button()
+    studio.finish()
+    assert abs(wavfile.read(tmp_path / "heard.wav")[1]).max() > 0.1
