@@ -226,8 +226,8 @@ class Game:
         """If the game's process has gone, another plays the same input as far as `tick`."""
         if tick < self.status.first_kept:
             raise GameError(
-                f"The frames before {self.status.first_kept / RATE:.2f} s are forgotten, "
-                f"since the history is limited to {self.launch.history:g} MB."
+                f"The frames before {self.status.first_kept / RATE:.2f} s are forgotten. "
+                f"The history is limited to {self.launch.history:g} MB, and to the game's present window."
             )
         if not self._process.is_closed or self._is_closed:
             return self._call(name, *arguments)

@@ -79,8 +79,12 @@ class Recorder:
         if tick:
             self._sizes.append(size)
             self.size += size
-            if self.size > self.cap:
-                self._trim()
+            if self.screens.has_lost_window:
+                self.screens.has_lost_window = False
+                self.notice("The game opened its window again, so the frames before that cannot be drawn.")
+                self._trim(-1)
+            elif self.size > self.cap:
+                self._trim(self.cap * KEPT_AFTER_TRIM)
 
     def node_of(self, real: PandaNode) -> Node:
         node = self.nodes.get(real.this)
@@ -162,8 +166,8 @@ class Recorder:
                 track.leave()
             nodes += merged(node.children.last)
 
-    def _trim(self) -> None:
-        while self._sizes and self.size > self.cap * KEPT_AFTER_TRIM:
+    def _trim(self, size: float) -> None:
+        while self._sizes and self.size > size:
             self.size -= self._sizes.popleft()
             self.first += 1
         self.nodes = {address: node for address, node in self.nodes.items() if node.died > self.first}

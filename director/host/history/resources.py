@@ -24,6 +24,7 @@ PROPERTIES: dict[Any, tuple[str, ...]] = {
     core.TextureStage: ("color", "mode"),
 }
 TEXTURE_SETTERS = ("set_ram_image", "set_ram_image_as", "modify_ram_image", "make_ram_image", "load", "read")
+FILM_CONTROLS = ("play", "stop", "restart", "set_time", "set_play_rate")
 LARGEST_STREAM = 2**18  # bytes of a texture that may change in every frame and still be recorded
 STREAMING = 4  # frames in a row
 WRITTEN_IMAGE = re.compile(r"image(?:Store|Atomic\w+)\s*\(\s*(\w+)")
@@ -48,6 +49,7 @@ class Resources:
             for each in (kind, *kind.__subclasses__()):  # a class with two bases has copies of their methods
                 before_calls(each, setters, self._touch)
                 before_assignments(each, names, self._touch)
+        before_calls(core.MovieTexture, FILM_CONTROLS, self._note_film)
         before_calls(Texture, TEXTURE_SETTERS, self._touch)
         before_calls(NodePath, ["set_shader_input"], self._note_input)
         before_calls(NodePath, ["set_shader_inputs"], self._note_inputs)
@@ -73,6 +75,10 @@ class Resources:
     def _touch(self, thing: Any, *_: object, **__: object) -> None:
         if self.is_listening:
             self._track(thing)
+
+    def _note_film(self, film: Texture, *_: object) -> None:
+        if self.is_listening:  # while it only plays, it follows the clock back by itself
+            self._notice(f"The film {film.name!r} was stopped or moved, so it is not rewound past that.")
 
     def _track(self, thing: Any) -> Any:
         address = thing.this

@@ -36,11 +36,12 @@ class Settings(NamedTuple):
 class Screens(Track):
     """A buffer or a region that the game closes is only switched off, so that the past can be drawn through it."""
 
-    __slots__ = ("add_root", "closed", "notice", "textures")
+    __slots__ = ("add_root", "closed", "has_lost_window", "notice", "textures")
 
     def __init__(self, add_root: Callable[[NodePath], None], notice: Callable[[str], None]) -> None:
         super().__init__()
         self.add_root, self.notice = add_root, notice
+        self.has_lost_window = False
         self.closed: dict[Any, Callable[[], object]] = {}  # each with what closes it for good
         self.textures: tuple[Any, list[Any]] = None, []  # the buffer that last dropped its textures, and those
 
@@ -50,7 +51,9 @@ class Screens(Track):
                 if thing in self.closed:
                     return False
                 is_window = isinstance(thing, GraphicsOutput) and thing.get_host() == thing
-                if self.last is UNKNOWN or thing not in self.last or is_window:
+                is_recorded = self.last is not UNKNOWN and thing in self.last
+                self.has_lost_window |= is_window and is_recorded
+                if is_window or not is_recorded:
                     return remove(owner, thing)
                 for binding in self.textures[1] if self.textures[0] == thing else ():
                     thing.add_render_texture(*binding)

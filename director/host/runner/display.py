@@ -17,7 +17,7 @@ from director.host.protocol import GameError
 from director.stage.speaker import stderr_hushed
 from director.stage.window import HEADLESS_PIPE, NO_OPENGL
 
-XVFB = ("-displayfd", "1", "-screen", "0", "64x64x24", "-nolisten", "tcp", "-noreset")
+XVFB = ("-displayfd", "1", "-screen", "0", "1920x1080x24", "-nolisten", "tcp", "-noreset")
 NO_CG = (
     "The game uses Cg shaders or set_shader_auto, which need an X server, so it is drawn without them. "
     "Install Xvfb, which needs no screen: sudo apt-get install xvfb"

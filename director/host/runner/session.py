@@ -42,6 +42,7 @@ from director.host.runner.window import Window
 SETTINGS = """
 audio-library-name null
 loader-num-threads 0
+ffmpeg-max-readahead-frames 0
 print-pipe-types false
 notify-level-device fatal
 notify-level-egldisplay fatal

@@ -230,7 +230,7 @@ class GameProduction(Production):
     def _note_status(self) -> None:
         status = self.game.status
         self.first_tick, self.is_y_up = status.first_kept, status.is_y_up
-        forgotten = f"The history is full, so the frames before {status.first_kept / RATE:.0f} s are forgotten."
+        forgotten = f"The frames before {status.first_kept / RATE:.1f} s are no longer in the history."
         self.notices = [*filter(None, [self._parting]), *self.game.notices, *[forgotten] * bool(status.first_kept)]
         self._reloader.watch(self.game)
 

@@ -65,6 +65,15 @@ def test_the_history_keeps_to_its_cap_and_the_oldest_goes_first(small_game):
     assert game.take.ticks == 201
 
 
+def test_frames_from_before_a_new_window_are_refused_and_not_drawn_wrongly(small_game, write_game):
+    game = small_game(write_game("base.accept('o', base.open_main_window)"))
+    game.play(0.2)
+    game.tap("o")
+    assert game.frame().shape == (48, 64, 3) and "opened its window again" in game.notices[0]
+    with pytest.raises(GameError, match="forgotten"):
+        game.frame(0.1)
+
+
 def test_what_cannot_be_rewound_is_named(small_game, write_game):
     file = write_game(
         "from panda3d.core import Texture",
