@@ -12,6 +12,7 @@ from director.camera import Rail, View
 from director.camera.view import DEFAULT_FOV
 from director.editing.errors import EditError
 from director.editing.reading.parts import Part
+from director.editing.reading.values import Value
 from director.editing.writing import beats, cues, keys
 from director.editing.writing.draft import Draft
 from director.studio.editor.editor import Editor
@@ -107,7 +108,7 @@ def key_camera(editor: Editor, beat: Placed, tick: float, view: View) -> None:
         if shot is None or kind != "Fixed" or not u or shot.get("position") is None:
             return _stand(draft, beat.part, view)
         options = {name: value.value for name, value in shot.values.items() if value.is_written}
-        if any(value.locked or value.constant for value in shot.values.values() if value.is_written):
+        if any(_uses_a_name(value, shot) for value in shot.values.values() if value.is_written):
             raise EditError(f"The shot uses names, at {shot.expr.place}, which a rail would lose. N replaces it.")
         points = {0: options.pop("position"), u: eye}
         if "target" in options:
@@ -119,6 +120,10 @@ def key_camera(editor: Editor, beat: Placed, tick: float, view: View) -> None:
     editor.edit(f"Key the camera of {beat.part.name}", change)
     if (rail := editor.outline and editor.outline.parts.get(f"{beat.part.path}.shot")) and not editor.refusal:
         editor.refusal = _unkeyed(rail.built, view)
+
+
+def _uses_a_name(value: Value, owner: Part) -> bool:
+    return bool(value.locked) or value.site.via != owner.expr.via or any(_uses_a_name(p, owner) for p in value.parts)
 
 
 def _unkeyed(shot: Any, view: View) -> str | None:

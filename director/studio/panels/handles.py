@@ -85,9 +85,11 @@ class Handles:
             with clipped(self._production.frame_in(box)), font(theme.SMALL):
                 if lens is not None and not self._production.is_y_up:
                     self._paint_camera(lens)
-                for figure in self._figures_at(moment):
-                    if lens is not None or figure.owner.kind != "shot":
-                        self._paint_figure(figure)
+                figures = [each for each in self._figures_at(moment) if lens is not None or each.owner.kind != "shot"]
+                for figure in figures:
+                    self._paint_paths(figure)
+                for figure in figures:
+                    self._paint_marks(figure)
 
     def _paint_camera(self, lens: Viewpoint) -> None:
         eye, (right, ahead, up) = np.array(lens.eye), map(np.array, lens.axes)
@@ -111,35 +113,34 @@ class Handles:
                 self._figures = [each for beat in beats if beat for each in figures_of(beat, filmed, moment)]
         return self._figures
 
-    def _paint_figure(self, figure: Figure) -> None:
-        draw, tint = imgui.get_window_draw_list(), theme.RAIL if figure.owner.kind == "shot" else theme.KEY
+    def _paint_paths(self, figure: Figure) -> None:
         for path in figure.paths:
             stretches = [(start, end) for start, end in pairwise(map(self._spot, path)) if start and end]
-            for colour, width in ((theme.faded(theme.WELL, 0.55), 4.0), (tint, 2.0)):
+            for colour, width in ((theme.faded(theme.WELL, 0.55), 4.0), (_tint(figure), 2.0)):
                 for start, end in stretches:
-                    draw.add_line(start, end, colour, width)
+                    imgui.get_window_draw_list().add_line(start, end, colour, width)
+
+    def _paint_marks(self, figure: Figure) -> None:
+        """A place to look at is a ring. Only the selected handle is named, so that no label hides another."""
+        draw = imgui.get_window_draw_list()
         for mark in figure.marks:
             if (spot := self._spot(mark.point)) is None:
                 continue
             self.spots[mark.value.path] = spot
-            is_selected, is_aim = (
-                mark.part is self.editor.selection,
-                "aim" in mark.value.path.split(".") or mark.value.name == "target",
-            )
+            is_selected = mark.part is self.editor.selection
             if is_selected and not mark.value.locked:
                 self._paint_axes(mark, spot)
             draw.add_circle_filled(spot, em(0.52), theme.WELL)
-            colour = theme.FAINT if mark.value.locked else theme.TEXT if is_selected else tint
-            draw.add_circle(spot, em(0.32), colour, thickness=2) if is_aim else draw.add_circle_filled(
-                spot, em(0.38), colour
-            )
-            if is_selected or mark is figure.marks[-1]:
-                words = _title(mark)
-                plate = Box(
-                    spot[0] + em(0.8), spot[1] + em(0.4), spot[0] + em(1.4) + text_width(words), spot[1] + em(1.7)
-                )
+            colour = theme.FAINT if mark.value.locked else theme.TEXT if is_selected else _tint(figure)
+            if mark.value.name == "target" or (mark.part.parent and mark.part.parent.name == "aim"):
+                draw.add_circle(spot, em(0.32), colour, thickness=2)
+            else:
+                draw.add_circle_filled(spot, em(0.38), colour)
+            if is_selected:
+                left, top = spot[0] + em(0.8), spot[1] + em(0.6)
+                plate = Box(left, top, left + em(0.6) + text_width(_title(mark)), top + em(1.3))
                 fill(plate, theme.faded(theme.WELL, 0.75), 3)
-                write(plate.left + em(0.3), plate.middle, words, tint)
+                write(plate.left + em(0.3), plate.middle, _title(mark), _tint(figure))
 
     def _paint_axes(self, mark: Mark, spot: Spot) -> None:
         draw, length = imgui.get_window_draw_list(), em(ARM) * self._metres_a_pixel(mark.point, spot)
@@ -202,6 +203,10 @@ class Handles:
         spot = self._production.project(point)
         is_near = spot is not None and abs(spot[0]) + abs(spot[1]) < FARTHEST
         return (self._box.left + spot[0], self._box.top + spot[1]) if spot and is_near else None
+
+
+def _tint(figure: Figure) -> int:
+    return theme.RAIL if figure.owner.kind == "shot" else theme.KEY
 
 
 def _moving(mark: Mark, numbers: list[float]) -> Change:

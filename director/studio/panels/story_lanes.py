@@ -12,7 +12,7 @@ from director.editing.writing.literals import typed_form
 from director.export.thumbnails import is_event
 from director.studio.editor.grips import Grip
 from director.studio.editor.placing import Placed
-from director.studio.model.lanes import Lane, ShotBar
+from director.studio.model.lanes import WITH_OWN_LANE, Lane, ShotBar
 from director.studio.model.zoom import Zoom
 from director.studio.panels.painting import ROUNDING, between, label
 from director.studio.ui import theme
@@ -93,7 +93,12 @@ def paint_ghost(box: Box, zoom: Zoom, ghost: Take, take: Take) -> None:
                 label(block, zoom, beat.name, tint)
     fired = {(cue.name, cue.tick) for cue in cues_between(take.cues, zoom.first, zoom.last) if cue.run is not None}
     for cue in cues_between(ghost.cues, zoom.first, zoom.last):
-        if cue.run is not None and is_event(cue) and (cue.name, cue.tick) not in fired:
+        if (
+            cue.run is not None
+            and is_event(cue)
+            and cue.name not in WITH_OWN_LANE
+            and (cue.name, cue.tick) not in fired
+        ):
             draw.add_ngon((round(zoom.x_of(cue.tick)), box.middle), em(0.3), theme.GHOST, 4)
 
 
