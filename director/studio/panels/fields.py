@@ -8,6 +8,7 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
 from beats.story.screen import COLOUR
+from director.camera.view import DEFAULT_FOV
 from director.editing.reading.constants import comment_on
 from director.editing.reading.document import Place
 from director.editing.reading.names import Definition
@@ -19,6 +20,7 @@ from director.studio.ui import theme
 from director.studio.ui.widgets import em, font, hint, shortened, text, write
 
 PIXELS_A_STEP = 4  # of a drag on a number's name
+UNSET = {"fov": DEFAULT_FOV, "fill": 0.5, "speed": 1.0, "time_scale": 1.0}  # where a drag of a None begins, if not 0
 MOST_BOXES = 4  # for the numbers of one list
 
 
@@ -64,7 +66,8 @@ class Fields:
 
     def _scrubbed(self, value: Value) -> float:
         assert self.editor.outline
-        start = self.editor.outline.value(value.path).value or 0
+        start = self.editor.outline.value(value.path).value
+        start = UNSET.get(value.name, 0) if start is None else start
         digits = 1 - math.floor(math.log10(max(abs(start), 0.1)))
         is_a_count = isinstance(start, int) and value.constant is not None and value.call is None
         digits = min(digits, 0) if is_a_count else digits
