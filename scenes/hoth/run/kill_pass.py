@@ -12,6 +12,8 @@ from actors.walker.skeleton import skeleton
 from actors.walker.walker import Walker
 from beats import RATE, TICK
 from scenes.hoth import tuning
+from scenes.hoth.battle.gunfire import CANNON_SPREAD
+from scenes.hoth.setting import SPEEDER
 
 LIMITS = Limits(slowest=23.0, fastest=70.0, lateral=69.0, total=100.0, lowest=3.0)
 BEARINGS = (-105, -85, -65, -45, -25, 25, 45, 65, 85, 105)  # degrees off the march, from where the neck may be seen
@@ -52,7 +54,7 @@ def plan_kill_pass(
     goals = []
     fallen = Walker(walker.build, walker.terrain, walker.x, walker.y + walker.speed * stops_in, fall=collapse.AT_REST)
     guns = {each: along(neck, direction(each, DIVE), starts[-1]) for each in BEARINGS}
-    exposed = [each for each, gun in guns.items() if _is_exposed(fallen, neck, gun)]
+    exposed = [each for each in BEARINGS if _is_exposed(fallen, neck, each)]
     clear = [each for each in exposed if not _is_in_the_way(pillars, neck, guns[each])]
     for bearing in clear or exposed or BEARINGS:
         outward = direction(bearing, DIVE)
@@ -75,9 +77,14 @@ def plan_kill_pass(
     return np.concatenate([found.points, found.points[-1] + away])
 
 
-def _is_exposed(fallen: Walker, neck: Point, gun: Point) -> bool:
-    fraction = fallen.raycast(gun, between(gun, neck), is_marching=False)
-    return (1 - fraction) * math.dist(gun, neck) < NEAR_THE_NECK
+def _is_exposed(fallen: Walker, neck: Point, bearing: float) -> bool:
+    """Whether the last shot reaches the neck from either cannon, at the nearest range, where they differ most."""
+    nose = along(neck, direction(bearing, DIVE), RANGES[0] - SPEEDER.length / 2)
+    guns = (along(nose, direction(bearing + 90, 0.0), side * 1.5 * CANNON_SPREAD) for side in (-1, 0, 1))
+    return all(
+        (1 - fallen.raycast(gun, between(gun, neck), is_marching=False)) * math.dist(gun, neck) < NEAR_THE_NECK
+        for gun in guns
+    )
 
 
 def _is_in_the_way(pillars: list[Pillar], neck: Point, gun: Point) -> bool:

@@ -190,6 +190,11 @@ def test_the_kill_shot_finds_a_line_that_no_other_walker_blocks(seed, beside):
         assert CRITERIA.checks[name].judge(take).message == ""
 
 
+def test_neither_cannon_is_blocked_by_a_sprawling_leg_at_the_end_of_the_burst():
+    take = beats.record(scene, 5005, pilot="learner")
+    assert CRITERIA.checks["the runner shoots the neck and the fireball follows"].judge(take).message == ""
+
+
 def test_three_wrecks_hold_up_the_next_run_until_one_is_cleared(monkeypatch):
     simulation = Simulation(scene, 1, pilot="cover")
     with monkeypatch.context() as patch:
