@@ -14,7 +14,6 @@ from PIL import Image
 from director.export.games import export_game
 from director.export.request import Request
 from director.host import open_game
-from director.overrides import Overrides
 from director.studio.reload.game_reloader import GameReloader
 from media.encode.mp4 import H264
 
@@ -89,7 +88,7 @@ def _reloading() -> float:
         reloader = GameReloader(game)
         time.sleep(5)  # the author is typing, and the spare process loads the engine
         began = time.perf_counter()
-        reloader.start(game, Overrides())
+        reloader.start(game, {})
         while (fresh := reloader.poll()) is None:
             time.sleep(0.01)
         fresh.frame(15)

@@ -11,7 +11,7 @@ from inspect import Parameter
 from typing import Any, NamedTuple
 
 from beats import Beat
-from director.editing.reading.names import Expr, Names
+from director.editing.reading.names import DEEPEST_CHAIN, Expr, Names
 
 MAKERS = ("beats.story.", "director.camera.shots.")  # the modules whose functions make the parts of a story
 
@@ -46,21 +46,23 @@ def call_of(names: Names, expr: Expr) -> Call | None:
     expr = names.follow(expr)
     if not isinstance(expr.node, ast.Call):
         return None
-    callee = names.follow(
-        expr.at(expr.node.func.value if isinstance(expr.node.func, ast.Subscript) else expr.node.func)
-    )
+    layers, callee = [expr], _callee(names, expr, expr.node.func)
+    while _is_partial(names, callee) and len(layers) < DEEPEST_CHAIN:
+        layers.insert(0, callee)
+        callee = _callee(names, callee, callee.node.args[0])
     function = names.engine_object(callee.document, callee.node)
     if not callable(function) or not getattr(function, "__module__", "").startswith(MAKERS):
         return None
     positional = [name for name, each in parameters_of(function).items() if each.kind < Parameter.VAR_POSITIONAL]
-    given, named, is_open = list(_flattened(names, expr, expr.node.args)), {}, False
+    given = [slot for each in layers for slot in _flattened(names, each, each.node.args[each is not expr :])]
+    named, is_open = {}, False
     while given and positional and not (is_open := isinstance(given[0].value.node, ast.Starred)):
         named[positional.pop(0)] = given.pop(0).value
-    for keyword in expr.node.keywords:
+    for layer, keyword in ((each, keyword) for each in layers for keyword in each.node.keywords):
         if keyword.arg is not None:
-            named[keyword.arg] = expr.at(keyword.value)
+            named[keyword.arg] = layer.at(keyword.value)
             continue
-        unpacked = entries_of(names, expr.at(keyword.value))
+        unpacked = entries_of(names, layer.at(keyword.value))
         words = {getattr(slot.key and slot.key.node, "value", None): slot.value for slot in unpacked or ()}
         is_open |= unpacked is None or not all(isinstance(word, str) for word in words)
         named |= {word: value for word, value in words.items() if isinstance(word, str)}
@@ -92,6 +94,16 @@ def parameters_of(function: Any) -> Mapping[str, Parameter]:
     if "options" not in own:
         return own
     return own | {n: p for n, p in parameters_of(Beat).items() if p.kind is Parameter.KEYWORD_ONLY and n not in own}
+
+
+def _callee(names: Names, call: Expr, node: ast.expr) -> Expr:
+    """`Beat[World]` is `Beat`."""
+    return names.follow(call.at(node.value if isinstance(node, ast.Subscript) else node))
+
+
+def _is_partial(names: Names, expr: Expr) -> bool:
+    is_call = isinstance(expr.node, ast.Call) and bool(expr.node.args)
+    return is_call and names.meaning(expr.document, expr.node.func) == "functools.partial"
 
 
 def _flattened(names: Names, container: Expr, nodes: list[ast.expr]) -> Iterator[Slot]:

@@ -19,7 +19,6 @@ from director.host.modules import judge_in_game
 from director.host.protocol import Offsets, Picture
 from director.host.source import parting
 from director.host.takes import without_sound
-from director.overrides import Overrides
 from director.stage import Viewpoint
 from director.stage.render.viewpoint import Vector
 from director.studio.editor.marks import Shifted
@@ -29,7 +28,6 @@ from director.studio.productions.game_picture import GamePicture
 from director.studio.productions.production import Lines, Played, Production, Rerun
 from director.studio.reload.game_reloader import GameReloader
 from director.studio.reload.jobs import Packed, export_game_take
-from director.studio.reload.trial import Trial
 from director.studio.reload.worker import in_a_thread
 from director.studio.ui.widgets import Box
 from media import Library, load_library
@@ -47,7 +45,7 @@ class GameProduction(Production):
         self.picture = GamePicture(base)
         self._controls = GameControls(base, self.picture)
         self._library = load_library()
-        self._reloader, self._trial = GameReloader(game), Trial()
+        self._reloader = GameReloader(game)
         self.entry = game.launch.file
         self._calls: deque[Call] = deque()
         self._running: tuple[Future[Any], Callable[[Any], object]] | None = None
@@ -59,7 +57,6 @@ class GameProduction(Production):
         self._played_from: int | None = None  # until the last frames of a live play have come in
         self._goes_live = False  # once the rerun is in
         self._parting = ""
-        self._is_own_edit = False  # whether the last rerun was of an edit in the studio, whose ghost shows the change
         self._adopt(game)
 
     @property
@@ -91,7 +88,7 @@ class GameProduction(Production):
         return [TRAILS], []
 
     def update(self, seconds: float, tick: float) -> Rerun | Played | None:
-        if self._trial.by_others(self._reloader.watcher.saved()):
+        if self._reloader.trial.by_others(self._reloader.watcher.saved()):
             self.reload()
         self._finish_call()
         if self.is_live and (self._controls.wants_pause or self.game.ending is not None):
@@ -106,12 +103,12 @@ class GameProduction(Production):
         self._begin_call()
         if start is not None:
             return Played(start, is_over=self._played_from is None)
-        if (fresh := self._poll_rerun()) is None:
+        if (fresh := self._reloader.poll()) is None:
             return None
         old = self.game
         self._adopt(fresh)
         old.close()
-        difference = None if self._is_own_edit else parting(old.take, fresh.take)
+        difference = None if self._reloader.was_own_edit else parting(old.take, fresh.take)
         self._parting = "" if difference is None else f"Compared with before the edit: {difference}"
         self._note_status()
         if self._goes_live and fresh.ending is None:
@@ -121,10 +118,10 @@ class GameProduction(Production):
     def reload(self, answers: list[str] | None = None) -> None:
         self._pause()
         self._goes_live = False
-        self._reloader.start(self.game, self._overrides, answers=answers)
+        self._reloader.start(self.game, self.branches, answers=answers)
 
     def try_out(self, drafts: Mapping[Path, bytes], settle: Callable[[str | None], None]) -> None:
-        self._trial.begin(drafts, settle)
+        self._reloader.trial.begin(drafts, settle)
         self.reload()
 
     def follow_answers(self, answers: list[str]) -> None:
@@ -136,7 +133,7 @@ class GameProduction(Production):
             return
         if self.game.ending is not None:
             self._goes_live = True
-            self._reloader.start(self.game, self._overrides, until=tick + 1)
+            self._reloader.start(self.game, self.branches, until=tick + 1)
             return
         self.is_live, self.problem, self._parting, self._played_from = True, None, "", self.take.ticks
         self._controls.begin(self.game.inputs)
@@ -176,31 +173,10 @@ class GameProduction(Production):
         return export_game_take, self.game.launch, Packed.of(self.take), request
 
     def close(self) -> None:
-        self._trial.see_through(self._poll_rerun)
         self._controls.close()
         self._reloader.close()
         self.game.close()
         self._apply_changes()
-
-    @property
-    def _overrides(self) -> Overrides:
-        return Overrides(self._trial.drafts, dict(self.branches))
-
-    def _poll_rerun(self) -> Game | None:
-        """An edit that is being tried is written if the game runs with it, and is refused if not."""
-        try:
-            fresh = self._reloader.poll()
-        except Exception as error:
-            if not self._trial.drafts:
-                raise
-            self._trial.end(describe_failure(error))
-            return None
-        self._is_own_edit = bool(self._trial.drafts)
-        if fresh is None or self._trial.end(None):
-            return fresh
-        fresh.close()
-        self.reload()
-        return None
 
     def _adopt(self, game: Game) -> None:
         self.game, self._running, self._asked = game, None, None

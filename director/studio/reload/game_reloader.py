@@ -1,15 +1,19 @@
 """Runs a game again on its recorded input when its source is saved."""
 
+from collections.abc import Mapping
 from concurrent.futures import Future
 from dataclasses import replace
+from functools import partial
 
 from beats import RATE, Take
 from beats.story.cues import CHOICE_CUE, CHOSEN_CUE
+from beats.tracebacks import describe_failure
 from director.host.game import Game
 from director.host.process import GameProcess
 from director.host.protocol import GameError, Input
 from director.overrides import Overrides
 from director.studio.reload.sources import Watcher
+from director.studio.reload.trial import Trial
 from director.studio.reload.worker import in_a_thread
 
 LONGEST_OVERRUN = 120 * RATE  # frames by which a rerun may outlast the old take, to finish what that finished
@@ -18,7 +22,8 @@ STEP = RATE // 2  # frames
 
 class GameReloader:
     def __init__(self, game: Game) -> None:
-        self.watcher = Watcher(game.files)
+        self.watcher, self.trial = Watcher(game.files), Trial()
+        self.was_own_edit = False  # whether the last rerun tried an edit from the studio
         self._spare: GameProcess | None = GameProcess()  # it loads the engine ahead of the next save
         self._job: tuple[Future[Game], GameProcess] | None = None
 
@@ -27,14 +32,19 @@ class GameReloader:
         return self._job is not None
 
     def start(
-        self, old: Game, overrides: Overrides, until: int | None = None, answers: list[str] | None = None
+        self,
+        old: Game,
+        branches: Mapping[tuple[str, str], int],
+        until: int | None = None,
+        answers: list[str] | None = None,
     ) -> None:
         """Play the input of `old` again, as far as it got or `until` so many frames, perhaps with new `answers`."""
         self._cancel()
         process, self._spare = self._spare or GameProcess(), None
         ticks = old.take.ticks if until is None else until
         inputs, finished = [event for event in old.inputs if event.tick < ticks], _finished(old.take)
-        launch = replace(old.launch, overrides=overrides)
+        launch = replace(old.launch, overrides=Overrides(self.trial.drafts, dict(branches)))
+        self._start_again = partial(self.start, old, branches, until, answers)
         if answers is not None:
             launch, inputs = replace(launch, answers=tuple(answers)), _without_answers(inputs, old.take)
         had_ended = old.ending is not None and until is None
@@ -54,18 +64,27 @@ class GameReloader:
         self._job = in_a_thread(play), process
 
     def poll(self) -> Game | None:
-        """The new game, once it is ready. Raises the error of one that failed."""
+        """The new game, once it is ready. Raises the error of one that failed, unless an edit is refused for it."""
         if self._job is None or not self._job[0].done():
             return None
         (job, _), self._job = self._job, None
         self._spare = GameProcess()
-        return job.result()
+        self.was_own_edit = bool(self.trial.drafts)
+        if self.was_own_edit and (error := job.exception()):
+            self.trial.end(describe_failure(error))
+        elif self.trial.end(None):
+            return job.result()
+        else:  # a file changed meanwhile, so the edit was not written
+            job.result().close()
+            self._start_again()
+        return None
 
     def watch(self, game: Game) -> None:
         if not game.files <= self.watcher.files:
             self.watcher.add(game.files)
 
     def close(self) -> None:
+        self.trial.see_through(self.poll)
         self._cancel()
         self.watcher.close()
         if self._spare is not None:

@@ -1,10 +1,11 @@
 import pytest
 
+from beats import find_scene
 from director.editing.errors import EditError
 from director.editing.launching import editor_command
 from director.editing.reading.document import Place
 from director.editing.reading.outline import Outline
-from director.editing.reading.program import Program
+from director.editing.reading.program import Program, entry_file
 from director.editing.writing import beats, cues, keys
 from director.editing.writing.draft import Draft
 
@@ -93,3 +94,13 @@ def test_the_editors_command_gets_the_file_as_one_word(monkeypatch, tmp_path):
     monkeypatch.delenv("EDITOR")
     with pytest.raises(EditError, match=r"line 7.*DIRECTOR_EDITOR"):
         editor_command(place)
+
+
+@pytest.mark.parametrize("scene", ["hoth", "killcam", "marbles"])
+def test_every_beat_of_our_scenes_is_found_in_the_source(scene):
+    outline = Outline(Program(entry_file(scene)))
+    for sequence in find_scene(scene).sequences:
+        for beat in sequence.beats:
+            part = outline.beat(sequence.name, beat.name)
+            assert part.expr.place.line == beat.source.line
+            assert part.get("length") == getattr(beat.length, "seconds", None)
