@@ -17,6 +17,7 @@ class Subject(NamedTuple):
     eye_level: float = EYE_LEVEL  # radii above `position`
     members: tuple["Subject", ...] = ()  # those in a group, the most important first
     side: int = 0  # 1 keeps the camera right of the line from the first member to the second, and -1 left of it
+    is_flat: bool = False  # whether it is a card, which cannot be seen from the side
 
     @property
     def eyes(self) -> Point:

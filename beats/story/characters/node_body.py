@@ -55,6 +55,7 @@ class NodeBody:
             low, high = (bounds[0].z, bounds[1].z) if bounds else (0.0, 0.0)
             found = low, low + (high - low) * EYE_LEVEL
         feet, eyes = found
+        eyes = eyes if (given := rig_of(self.node).eyes) is None else given
         return feet if -feet > RAISED_ORIGIN * (eyes - feet) else 0.0, eyes
 
     @property

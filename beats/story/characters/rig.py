@@ -19,6 +19,7 @@ GIVEN, FOUND = "beats.rig", "beats.rig.found"  # Python tags of a model's node
 AXES = {"+y": 0.0, "-x": 90.0, "-y": 180.0, "+x": 270.0}
 WALKS, IDLES = ("walk", "run"), ("idle", "stand", "survey")
 FEWEST_JOINTS = 8  # of a creature. A door or a lid has fewer, and its only clip is no walk
+FLAT = 0.01  # of its width and height, below which the depth of a model makes it a card
 LEFT, RIGHT = (re.compile(rf"{side}|(^|[._ ]){side[0]}([._ ]|$)", re.IGNORECASE) for side in ("left", "right"))
 
 
@@ -29,6 +30,7 @@ class Rig:
     head: str | None = None
     faces: float | None = None  # degrees anticlockwise from the node's +Y
     stride: float | None = None  # m in one cycle of the walk
+    eyes: float | None = None  # their height above the node's origin, in its own units, if the author gave it
     extent: tuple[float, float] | None = None  # the heights of its feet and its eyes, in its own units
 
 
@@ -40,8 +42,9 @@ def set_rig(
     head: str | None = None,
     faces: str | None = None,
     stride: float | None = None,
+    eyes: float | None = None,
 ) -> None:
-    """Say which clips a model walks and idles with, which joint is its head, its forward axis, or its stride.
+    """Say which clips a model walks and idles with, which joint is its head, its forward axis, stride or eye level.
 
     set_rig(guard, walk="patrol", idle="at_ease", faces="-y")
     """
@@ -49,7 +52,9 @@ def set_rig(
         raise UnknownNameError.among(AXES, "axis", str(faces))
     if stride is not None and not (isinstance(stride, int | float) and 0 < stride < math.inf):
         raise authoring_error(f"A stride is the metres of one walk cycle, not {stride!r}.", "stride=1.4")
-    model.set_python_tag(GIVEN, Rig(walk, idle, head, faces and AXES[faces.lower()], stride))  # type: ignore[arg-type]
+    if eyes is not None and not (isinstance(eyes, int | float) and math.isfinite(eyes)):
+        raise authoring_error(f"eyes= is their height above the model's origin, not {eyes!r}.", "eyes=1.6")
+    model.set_python_tag(GIVEN, Rig(walk, idle, head, faces and AXES[faces.lower()], stride, eyes))  # type: ignore[arg-type]
     model.clear_python_tag(FOUND)
     rig_of(model)
 
@@ -66,6 +71,15 @@ def rig_of(model: NodePath) -> Rig:
 def facing_of(model: NodePath) -> float:
     """Return the degrees to add to a node's heading to get the way that its model faces."""
     return rig_of(model).faces or 0.0
+
+
+def is_flat(model: NodePath) -> bool:
+    """Whether it is an upright card, such as a sprite, which cannot be seen from the side."""
+    bounds = model.get_tight_bounds(model)
+    if not bounds or model.has_billboard():
+        return False
+    width, depth, height = bounds[1] - bounds[0]
+    return depth < FLAT * min(width, height)
 
 
 def gaits_of(skeleton: Skeleton, clip: str) -> list[Gait]:
@@ -99,6 +113,8 @@ def _completed(given: Rig, skeleton: Skeleton) -> Rig:
     if faces is None and left and right:
         x, y = (sum(p[n] for p in right) / len(right) - sum(p[n] for p in left) / len(left) for n in (0, 1))
         faces = round(math.degrees(math.atan2(y, x)) / 90) % 4 * 90.0
+    if faces is None and not joints and is_flat(skeleton.node):
+        faces = AXES["-y"]  # as Panda3D's cards and text do
     found = replace(given, walk=walk, idle=idle, head=head, faces=faces or 0.0)
     if head is None or len(joints) < FEWEST_JOINTS:
         return found

@@ -136,6 +136,8 @@ def _set_up(
         is_players = not earlier or isinstance(earlier[0], PlayerView)
         if not people or location.subject(names[0]) is None or (is_players and (earlier or len(people) < 2)):
             return None  # a voice from nowhere, a remark in passing, or the author gave the camera back
+        if any(person.is_flat for person in people):
+            return None  # a sprite would be seen edge on
     is_distant = len(people) < 2 or math.dist(people[0].position, people[1].position) > DISTANT * people[0].radius
     shots = _options(beat, is_distant)
     if subject is None and any(shot.needs_subject and shot.target is None for shot in shots):

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple, cast
 
 from panda3d.core import Character, LMatrix4f, LPoint3f, NodePath, TransformState
 
-from beats.story.characters.rig import facing_of
+from beats.story.characters.rig import FOUND, Rig, is_flat, rig_of
+from director.camera.rig.outline import body_heights
 from director.camera.subject import EYE_LEVEL, Subject
 from director.camera.view import is_finite, look_at
 
@@ -21,7 +22,8 @@ class _Figure(NamedTuple):
     centre: LPoint3f
     half_size: LPoint3f
     eye_level: float  # radii above the centre
-    facing: float  # degrees from its +Y to its front
+    is_flat: bool
+    rig: Rig  # as it was when the node was measured
 
 
 class Subjects:
@@ -53,7 +55,7 @@ class Subjects:
 
     def _of_node(self, name: str, node: NodePath[Any], world: NodePath[Any] | None) -> Subject:
         figure = self._figures.get(name)
-        if figure is None or figure.node is not node:
+        if figure is None or figure.node is not node or figure.rig is not node.get_python_tag(FOUND):
             figure = self._figures[name] = _measured(node)
             self._last.pop(name, None)
         transform = node.get_net_transform() if world is None else node.get_transform(world)
@@ -62,24 +64,28 @@ class Subjects:
         matrix, scale, half = transform.get_mat(), transform.get_scale(), figure.half_size
         radius = max(abs(half.x * scale.x), abs(half.y * scale.y), abs(half.z * scale.z)) or 1.0
         x, y, z = matrix.xform_point(figure.centre)
-        heading = look_at((0.0, 0.0, 0.0), matrix.get_row3(1)).hpr[0] + figure.facing
-        self._last[name] = transform, Subject((x, y, z), heading, radius, eye_level=figure.eye_level)
-        return self._last[name][1]
+        heading = look_at((0.0, 0.0, 0.0), matrix.get_row3(1)).hpr[0] + (figure.rig.faces or 0.0)
+        subject = Subject((x, y, z), heading, radius, eye_level=figure.eye_level, is_flat=figure.is_flat)
+        self._last[name] = transform, subject
+        return subject
 
 
 def _measured(node: NodePath[Any]) -> _Figure:
-    bounds = node.get_tight_bounds(node)
+    bounds, rig = node.get_tight_bounds(node), rig_of(node)
     if not bounds:
-        return _Figure(node, LPoint3f(0), LPoint3f(0), 0.0, 0.0)
+        return _Figure(node, LPoint3f(0), LPoint3f(0), 0.0, False, rig)
     low, high = bounds
     centre, half = LPoint3f((low + high) / 2), LPoint3f((high - low) / 2)
     radius, eyes = max(half) or 1.0, _eye_height(node)
-    level = EYE_LEVEL * half.z / radius
-    if eyes is not None and EYE_LEVELS[0] < (eyes - centre.z) / (half.z or 1.0) < EYE_LEVELS[1]:
-        level = (eyes - centre.z) / radius
+    if rig.eyes is not None:
+        eyes = rig.eyes
+    elif eyes is None or not EYE_LEVELS[0] < (eyes - centre.z) / (half.z or 1.0) < EYE_LEVELS[1]:
+        bottom, top = body_heights(node, low.z, high.z)
+        eyes = (bottom + top + EYE_LEVEL * (top - bottom)) / 2
+    level = (eyes - centre.z) / radius
     if half.z == radius and low.x < 0 < high.x and low.y < 0 < high.y:
         centre.x = centre.y = 0.0  # a standing figure is over its origin, whatever its arms are doing
-    return _Figure(node, centre, half, level, facing_of(node))
+    return _Figure(node, centre, half, level, is_flat(node), rig)
 
 
 def _eye_height(node: NodePath[Any]) -> float | None:
