@@ -4,6 +4,7 @@ import difflib
 from collections.abc import Callable, Iterable
 
 MOST_NAMES_LISTED = 12
+SLIP = 0.85  # how alike two names are, at least, if one is the other mistyped
 
 
 class DirectorError(Exception):
@@ -34,18 +35,33 @@ class UnknownNameError(DirectorError):
     """A name that does not exist, with the nearest that does."""
 
     @classmethod
-    def among(cls, known: Iterable[str], what: str, name: str) -> "UnknownNameError":
+    def among(cls, known: Iterable[str], what: str, name: str, meant: str | None = None) -> "UnknownNameError":
         """`among(["order"], "beat", "ordre")` says: No beat is named 'ordre'. Did you mean 'order'?"""
         names = list(dict.fromkeys(known))
-        nearest = difflib.get_close_matches(name.casefold(), names, n=1, cutoff=0.5)
-        if nearest:
-            hint = f"Did you mean {nearest[0]!r}?"
+        if nearest := meant or _nearest(str(name).casefold(), names):
+            hint = f"Did you mean {nearest!r}?"
         elif names:
             more = ", ..." if len(names) > MOST_NAMES_LISTED else "."
             hint = f"Choose from {', '.join(names[:MOST_NAMES_LISTED])}{more}"
         else:
             hint = "There are none."
         return cls(f"No {what} is named {name!r}. {hint}")
+
+
+def _nearest(name: str, names: list[str]) -> str | None:
+    """A slip of a letter or two comes first, then an abbreviation, then a name that shares a word or a spelling."""
+    stem, _, last = name.rpartition(".")
+    siblings = [each for each in names if each.rpartition(".")[0] == stem]
+    stems = [each for each in siblings if _abbreviates(*sorted((last, each.rpartition(".")[2]), key=len))]
+    namesakes = [each for each in names if set(name.split("_")) & set(each.split("_"))]
+    for candidates, cutoff in ((names, SLIP), (stems, 0.0), (names, 0.5), (namesakes, 0.4)):
+        if found := difflib.get_close_matches(name, candidates, n=1, cutoff=cutoff):
+            return found[0]
+    return None
+
+
+def _abbreviates(short: str, long: str) -> bool:
+    return len(short) >= 3 and long.startswith(short)
 
 
 def authoring_error(problem: str, right_form: str) -> StoryError:

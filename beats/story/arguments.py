@@ -27,6 +27,12 @@ def require_within(value: object, what: str, lowest: float, highest: float, form
 
 def refuse_misplaced(value: object) -> None:
     """Acts, beats and cues look alike as they are written. `value` has no place here, so say where it belongs."""
+    if type(value).__module__.startswith("direct.interval."):
+        raise authoring_error(
+            f"This {type(value).__name__} is an interval from direct.interval, which cannot go in a story. "
+            "That package has a Sequence and a Track too, and the one that is imported last hides the other.",
+            'import beats, and then beats.Sequence("move", beats.Beat("slide", 2, act=beats.animate(node, pos=track)))',
+        )
     if kind := getattr(value, "story_kind", None):
         name = f"The cue {value.name!r}" if kind == "a cue" else repr(value)  # type: ignore[attr-defined]
         raise authoring_error(f"{name} is {kind}, which cannot go here.", PLACES[kind])

@@ -19,18 +19,18 @@ SKIP_HOLD = 0.75  # s for which the player holds the button to skip
 COLOUR = re.compile(r"#[0-9a-fA-F]{6}")
 
 
-def fade_out(seconds: float = 1.0, *, colour: str = "#000000") -> CuePlan[Any]:
+def fade_out(seconds: float = 1.0, colour: str = "#000000") -> CuePlan[Any]:
     """Make the cue that fades the picture to `colour`. It stays covered until `fade_in`, or until the run ends."""
     return _fade("fade_out", seconds, colour, to=1.0)
 
 
-def fade_in(seconds: float = 1.0, *, colour: str = "#000000") -> CuePlan[Any]:
+def fade_in(seconds: float = 1.0, colour: str = "#000000") -> CuePlan[Any]:
     """Make the cue that covers the picture with `colour` at once, and then fades it back in."""
     return _fade("fade_in", seconds, colour, to=0.0, start=1.0)
 
 
 def title_card(
-    text: str | Callable[[Run[Any]], str], subtitle: str | Callable[[Run[Any]], str] = "", *, seconds: float = 3.0
+    text: str | Callable[[Run[Any]], str], subtitle: str | Callable[[Run[Any]], str] = "", seconds: float = 3.0
 ) -> CuePlan[Any]:
     """Make the cue that shows a title in the middle of the picture, over any fade. A skip or an abort removes it."""
     if not all(isinstance(each, str) or callable(each) for each in (text, subtitle)):
@@ -39,7 +39,7 @@ def title_card(
     return cue(TITLE, text=text, subtitle=subtitle, seconds=seconds, tail=seconds)
 
 
-def letterbox(shown: bool = True, *, seconds: float = SLIDE) -> CuePlan[Any]:
+def letterbox(shown: bool = True, seconds: float = SLIDE) -> CuePlan[Any]:
     """Make the cue that slides the black bars in or out. `Sequence(letterbox=True)` has them for a whole run."""
     require_within(seconds, "The letterbox's seconds", 0, LONGEST_CHANGE, "letterbox(seconds=0.5)")
     return cue(LETTERBOX, to=float(bool(shown)), seconds=seconds)

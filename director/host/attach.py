@@ -10,7 +10,7 @@ from panda3d.core import AsyncTask, ClockObject, NodePath
 
 from beats import RollingRecording, Sequence, Sequencer, Take, start_recording, stop_recording
 from beats.errors import authoring_error
-from beats.story.arguments import require_callable
+from beats.story.arguments import refuse_misplaced, require_callable
 from beats.takes.channels import channel_word
 from director.camera.rig.location import actors_of
 from director.camera.rig.rig import CameraRig
@@ -60,6 +60,7 @@ def attach(
         raise authoring_error(f"attach() takes the game's ShowBase first, once that has started, not {base!r}.", FORM)
     for sequence in sequences:
         if not isinstance(sequence, Sequence):
+            refuse_misplaced(sequence)
             raise authoring_error(f"attach() takes sequences, each as its own argument, not {sequence!r}.", FORM)
     for option, function in (("hands_on=", hands_on), ("channels=", channels)):
         if function is not None:

@@ -2,9 +2,24 @@
 
 import numpy as np
 import pytest
+from direct.interval.IntervalGlobal import Wait
 from panda3d.core import NodePath
 
-from beats import Beat, DirectorError, Sequence, Sequencer, choose, cue, fade_out, hide, say, walk_to
+from beats import (
+    Beat,
+    DirectorError,
+    Sequence,
+    Sequencer,
+    Track,
+    UnknownNameError,
+    animate,
+    choose,
+    cue,
+    fade_out,
+    hide,
+    say,
+    walk_to,
+)
 
 
 def playing(*beats):
@@ -28,6 +43,10 @@ def asking():
         (lambda: choose("reply", {"Yes.": [say("hero", "Hi."), fade_out()]}), "is a cue"),
         (lambda: Beat("go", 1, enter=walk_to("hero", (1, 1))), "is an act"),
         (lambda: cue("go", do=walk_to("hero", (1, 1))), "is an act"),
+        (lambda: Beat("go", 1, act=NodePath("door").posInterval(1, (1, 1, 1))), "direct.interval"),
+        (lambda: Sequence(Wait(1), Wait(2)), "imported last"),
+        (lambda: animate("hero", x=Track({0: 0, 2: 9})), "in_seconds=True"),
+        (lambda: playing(Beat("go", 1, act=animate("hero", position=Track({0: 0})))), "Did you mean 'pos'"),
         (lambda: say("hero", "Hi.", cues="boom"), "cues="),
         (lambda: say("hero", "Hi.", key=4), "key="),
         (lambda: playing(say("hreo", "Hi.", subject="hero")), "Did you mean 'hero'"),
@@ -49,3 +68,12 @@ def test_numpy_numbers_are_numbers():
     sequencer = playing(Beat("go", 2, act=walk_to("hero", np.array([1, 2]), speed=np.float32(2))))
     sequencer.advance(np.float32(2))
     assert sequencer.actors["hero"].get_pos() == (1, 2, 0)
+
+
+@pytest.mark.parametrize(
+    ("name", "meant"),
+    [("balloon.pos", "balloon.position"), ("balloon.hrp", "balloon.hpr"), ("title_card", "screen_title")],
+)
+def test_an_abbreviation_or_a_shared_word_finds_the_name(name, meant):
+    known = ["balloon.hpr", "balloon.position", "screen_title", "subject"]
+    assert f"Did you mean {meant!r}" in str(UnknownNameError.among(known, "name", name))

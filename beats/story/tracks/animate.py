@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from beats.runtime.run import Run
 
 FORM = "animate(ship, pos=Track({0: here, 1: there}))"
+LATEST_KEY = 1.5  # in u. A key may lie a little past the end, to shape the curve with which a move leaves its beat
 
 
 class SavedKeys(NamedTuple):
@@ -33,6 +34,9 @@ class Animate(Act[W]):
     def __init__(self, target: Any, tracks: dict[str, Track | Callable[[Run[W]], Track]], in_seconds: bool) -> None:
         if not tracks or not all(isinstance(track, Track) or callable(track) for track in tracks.values()):
             raise authoring_error("animate() takes tracks, each named for what it sets.", FORM)
+        for name, track in tracks.items():
+            if isinstance(track, Track) and not in_seconds:
+                _refuse_seconds(name, track)
         super().__init__(target)
         self.tracks = tracks
         self.in_seconds = in_seconds
@@ -121,6 +125,14 @@ def set_each(targets: Sequence[Any], method: str, values: list[Array]) -> None:
         raise authoring_error(f"The targets in a list need a method {method}.", "animate(node_paths, pos=crowd)")
     columns = [column.data for rows in values for column in rows.reshape(len(targets), -1).T]
     deque(map(setter, targets, *columns), maxlen=0)  # a loop that stays in C
+
+
+def _refuse_seconds(name: str, track: Track) -> None:
+    if track.end >= LATEST_KEY and not track.loop:
+        raise authoring_error(
+            f"The track for {name} has a key at {track.end:g}, but a beat's clock runs only from 0 to 1.",
+            f"animate(..., {name}=track, in_seconds=True), if its keys are seconds",
+        )
 
 
 def _made(make: Callable[[Run[W]], Track], run: Run[W]) -> Track:
