@@ -1,5 +1,6 @@
 """Finds a scene by its installed name or by the path of its file."""
 
+import ast
 import hashlib
 import os
 import sys
@@ -11,6 +12,8 @@ from types import ModuleType
 from beats.errors import SceneError, UnknownNameError
 from beats.simulation.scene import Scene
 from beats.tracebacks import SCENE_GROUP, describe_failure
+
+GAME_MODULES = {"direct.showbase.ShowBase", "direct.directbase.DirectStart", "ursina"}
 
 
 def find_scene(scene: Scene | str | Path) -> Scene:
@@ -54,13 +57,37 @@ def scene_in_file(path: Path) -> Scene:
     is_package = whole.name == "__init__.py" and whole.parent.name.isidentifier()
     try:
         module = _import_package(whole.parent) if is_package else _run_script(whole)
+    except _IsAGameError:
+        raise SceneError(f"{path} is a game with a loop of its own, not a scene.\n  Write: --game {path}") from None
     except Exception as error:
         raise SceneError(describe_failure(error)) from error
     scenes = {value for value in vars(module).values() if isinstance(value, Scene)}
     chosen = vars(module).get("scene", scenes.pop() if len(scenes) == 1 else None)
     if not isinstance(chosen, Scene):
-        raise SceneError(f'{path} must define one scene.\n  Write: scene = Scene("ambush", make_world, step)')
+        for_a_game = "" if scenes else "\n  If it is part of a game, give that game's main script: --game main.py"
+        raise SceneError(
+            f'{path} must define one scene.\n  Write: scene = Scene("ambush", make_world, step){for_a_game}'
+        )
     return chosen
+
+
+class _IsAGameError(Exception):
+    """Running the script would open the game's window and never return."""
+
+
+def _is_game(script: ast.Module) -> bool:
+    """Whether its top level calls `run()` or imports ShowBase, with no sign that it defines a scene as well."""
+    names = {getattr(node, field, None) for node in ast.walk(script) for field in ("id", "name")}
+    if "Scene" in names or any(getattr(node, "attr", None) == "Scene" for node in ast.walk(script)):
+        return False
+    for statement in script.body:
+        match statement:
+            case ast.ImportFrom(module=name) | ast.Import(names=[ast.alias(name=name)]):
+                if name in GAME_MODULES and "scene" not in names:
+                    return True
+            case ast.Expr(ast.Call(ast.Name("run") | ast.Attribute(attr="run"), args=[], keywords=[])):
+                return True
+    return False
 
 
 def _run_script(file: Path) -> ModuleType:
@@ -71,6 +98,8 @@ def _run_script(file: Path) -> ModuleType:
     if str(file.parent) not in sys.path:
         sys.path.insert(0, str(file.parent))
     source = SourceFileLoader(module.__name__, str(file)).get_data(str(file))  # as an import reads it
+    if _is_game(ast.parse(source, file)):
+        raise _IsAGameError
     exec(compile(source, file, "exec", dont_inherit=True), vars(module))
     return module
 

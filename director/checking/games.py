@@ -15,8 +15,9 @@ from director.checking.report import Report
 from director.checking.sweep import Result, Trial, path_of
 from director.host.game import Game
 from director.host.modules import game_criteria
-from director.host.source import GameSource, parting
+from director.host.source import HOW_TO_START, GameSource, parting
 from director.host.takes import without_sound
+from director.terminal import warn
 
 RUNS_CLEANLY = "the game runs without an error"
 REPEATS = "the same input gives the same take"
@@ -30,6 +31,8 @@ def check_game(source: GameSource, seeds: list[int], branches: bool, progress: C
         progress(count)
     report, reached = checker.report, {name for result in checker.results for name in result.reached}
     report.unreached = [name for name in checker.beats if name not in reached]
+    if checker.beats and not reached:
+        warn(f"No sequence started, so the story was not checked.{HOW_TO_START}")
     if branches:
         report.findings.append(coverage(report.unreached))
     _keep_evidence(report, checker.doubtful)

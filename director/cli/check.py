@@ -36,7 +36,7 @@ def check(
     sequence: StartSequence = None,
     patience: Patience = None,
 ) -> None:
-    """Hold takes against the scene's own criteria. Exits 1 if one fails."""
+    """Check a scene or a game against its criteria. Exits 1 if one fails."""
     import json
 
     from beats import DirectorError

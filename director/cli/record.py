@@ -21,7 +21,7 @@ def record(
     sequence: StartSequence = None,
     patience: Patience = None,
 ) -> None:
-    """Simulate a scene, or run a game, with no window, and save its take."""
+    """Save the take of a scene or a game, with no window."""
     from beats import save_take
     from beats.files import protecting_inputs
     from director.source import Source

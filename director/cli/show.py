@@ -4,6 +4,7 @@ from typing import Annotated
 
 from typer import Option
 
+from director.cli.games import GameFile, Patience, StartSequence, game_source
 from director.cli.options import DEFAULT_SCENE, Answers, Media, Pilot, SceneFile, Seconds, Seed, SourceArgument
 
 
@@ -16,6 +17,9 @@ def show(
     answers: Answers = None,
     media: Media = None,
     scene: SceneFile = None,
+    game: GameFile = None,
+    sequence: StartSequence = None,
+    patience: Patience = None,
 ) -> None:
     """Print beats and cues as a timeline."""
     from beats.takes.file import log_as_json
@@ -23,5 +27,15 @@ def show(
     from director.source import Source
     from director.terminal import say
 
-    take = Source(source, seed, pilot, seconds, media, scene, answers).take
+    played = game_source(
+        game, source, seed=seed, start=sequence, seconds=seconds, patience=patience, answers=answers,
+        pilot=pilot, media=media, scene=scene,
+    )  # fmt: skip
+    if played is None:
+        take = Source(source, seed, pilot, seconds, media, scene, answers).take
+    else:
+        with played.play() as running:
+            played.require_success(running)
+            played.report_on(running)
+            take = running.take
     say(log_as_json(take) if as_json else describe(take))

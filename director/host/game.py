@@ -16,6 +16,7 @@ from typing import Any
 from beats import RATE, Take, load_take
 from beats.arrays import Array
 from beats.clock import SLACK, whole_ticks
+from beats.takes.times import tick_of
 from director.camera.view import View
 from director.host.keys import key_events
 from director.host.launching import checked, name_of
@@ -146,6 +147,12 @@ class Game:
             change(key)
             self.play(1 / RATE)
 
+    def answer(self, text: str) -> None:
+        """Give this answer to the choice that is open, and play a frame."""
+        self._call("require_on_offer", str(text))
+        self.send([Input(self.ticks, "answer", text)])
+        self.play(1 / RATE)
+
     def type(self, text: str) -> None:
         """Type into whatever has the keyboard's focus, in the next frame."""
         self.send([Input(self.ticks, "type", text)])
@@ -166,7 +173,7 @@ class Game:
 
     def play(self, seconds: float) -> None:
         """Let so many seconds of the game pass, as fast as it can run. Raises `GameError` if the game ends."""
-        if not 0 <= seconds <= LONGEST_PLAY:
+        if isinstance(seconds, str) or not 0 <= seconds <= LONGEST_PLAY:
             raise GameError(f"A game plays for 0 to {LONGEST_PLAY} seconds, not {seconds!r}.")
         self.advance(whole_ticks(seconds * RATE))
         if self.ending is not None:
@@ -180,8 +187,13 @@ class Game:
             self.deliver(lambda: growing.note_input(events))
             self._call("advance", frames, events)
 
-    def frame(self, seconds: float | None = None) -> Array:
-        """The picture at a time that has been played, or else now, as height × width × RGB bytes, top row first."""
+    def frame(self, seconds: float | str | None = None) -> Array:
+        """The picture at a time that has been played, or else now, as height × width × RGB bytes, top row first.
+
+        The time may be written as for the command line, such as `"turn:0.5"`.
+        """
+        if isinstance(seconds, str):
+            seconds = tick_of(self.take, seconds) / RATE
         tick = self.ticks - 1 if seconds is None else seconds * RATE
         if not -SLACK <= tick <= self.ticks - 1 + SLACK:
             raise GameError(f"There is no frame at {seconds!r} s. The game has played {(self.ticks - 1) / RATE:g} s.")

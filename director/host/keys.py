@@ -14,12 +14,21 @@ shift lshift rshift control lcontrol rcontrol alt lalt ralt meta lmeta rmeta cap
 pause menu mouse1 mouse2 mouse3 mouse4 mouse5 wheel_up wheel_down wheel_left wheel_right
 """
 MODIFIERS = ("shift", "control", "alt", "meta")
+OTHER_NAMES = {
+    **{way: f"arrow_{way}" for way in ("up", "down", "left", "right")},
+    "esc": "escape",
+    "return": "enter",
+    "ctrl": "control",
+    " ": "space",
+    "click": "mouse1",
+}
 
 
 def key_events(tick: int, key: str, *, is_down: bool) -> list[Input]:
     """`key` is a name as Panda3D's events have it, such as `w`, `arrow_up`, `space` or `mouse1`."""
     if key not in _buttons():
-        raise UnknownNameError.among(_buttons(), "key", key)
+        meant = OTHER_NAMES.get(str(key).casefold())
+        raise UnknownNameError.among(_buttons(), "key", key, meant)
     names = [key[1:], key] if key[1:] in MODIFIERS else [key, f"l{key}"] if key in MODIFIERS else [key]
     events = [Input(tick, "down" if is_down else "up", name) for name in names]
     if not key.startswith(("mouse", "wheel")):

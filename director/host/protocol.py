@@ -33,11 +33,11 @@ class Input(NamedTuple):
     """Something that the player did just before frame `tick`.
 
     `point` puts the pointer at (x, y), as fractions of the window from its top left, and `move` moves it by pixels.
-    After `take_over`, choices are no longer answered for the player.
+    After `take_over`, choices are no longer answered for the player. `answer` gives the answer whose text is `key`.
     """
 
     tick: int
-    kind: Literal["down", "up", "raw_down", "raw_up", "type", "point", "move", "leave", "take_over"]
+    kind: Literal["down", "up", "raw_down", "raw_up", "type", "point", "move", "leave", "take_over", "answer"]
     key: str = ""
     x: float = 0.0
     y: float = 0.0
@@ -72,6 +72,7 @@ class Ending:
     message: str
     is_failure: bool = True
     lacks_a_file: bool = False
+    is_refusal: bool = False  # the game did nothing wrong, but lacks a sequence or an answer that was asked for
 
     def as_error(self) -> GameError:
         return (GameError if self.is_failure else GameExited)(self.message)

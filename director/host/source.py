@@ -21,6 +21,7 @@ USUAL_LENGTH = 10  # s that a game plays for if no story starts in it
 TAIL = 1  # s that it plays on after its story
 STEP = RATE // 2  # frames between looks at how far it has got
 TOLERANCE = 1e-3  # in each channel's own unit
+HOW_TO_START = " To start one at once, add --start SEQUENCE."
 _PLAIN_TIME = re.compile(r"\s*(\d+\.?\d*|\.\d+)\s*([st]?)\s*")
 
 
@@ -58,7 +59,7 @@ class GameSource:
         try:
             with progress_bar(f"Playing {self.launch.file}", self._frames) as progress:
                 self._play(game, max(map(_frames_until, times), default=0), progress)
-            if game.launch.start is not None and not game.take.runs and game.ending is not None:
+            if game.ending and (game.ending.is_refusal or (game.launch.start is not None and not game.take.runs)):
                 raise game.ending.as_error()  # there is nothing of what was asked for
             owner = next((name for name, beats in game.take.log.beat_names.items() if beat in beats), None)
             is_missed = not any(run.sequence == owner for run in game.take.runs)
@@ -83,7 +84,7 @@ class GameSource:
         if game.ending is not None and not game.ending.is_failure:
             warn(f"{game.ending.message} The take ends there, at {game.take.seconds:.2f} s.")
         elif not (game.ending or self.saved or self.seconds) and (reason := why_none_completed(game.take)):
-            warn(reason + " To start one at once, add --start SEQUENCE." * (not game.take.runs))
+            warn(reason + HOW_TO_START * (not game.take.runs))
         if self.saved is not None and (difference := parting(self.saved, game.take)):
             warn(f"The game no longer plays as it did when {self.take_file} was recorded. {difference}")
 

@@ -121,6 +121,9 @@ class Session:
         self._return_to_present()
         return plain(eval(expression, vars(sys.modules["__main__"])))
 
+    def require_on_offer(self, answer: str) -> None:
+        self._story.require_on_offer(answer)
+
     def call(self, function: Callable[..., Any], *arguments: Any) -> Any:
         self._return_to_present()
         return function(*arguments)
@@ -175,16 +178,23 @@ class Session:
         for event in self._input.pop(self._ticks, ()):
             if event.kind == "take_over":
                 self._story.answers = None
+            elif event.kind == "answer":
+                self._story.answer(event.key)
             else:
                 self._window.deliver(event)
-        self._story.answer_choices()
+        if (unknown := self._story.answer_choices()) is not None:
+            self._refuse(str(unknown))
         if self._unstarted is not None:
             unknown = self._story.start(self._unstarted)
             if unknown is None:
                 self._unstarted = None
             elif self._ticks >= START_WITHIN:
-                self._give_up(Ending(str(unknown) if self._story.feeds else NO_SEQUENCER))
+                self._refuse(str(unknown) if self._story.feeds else NO_SEQUENCER)
         throw_new_frame()
+
+    def _refuse(self, mistake: str) -> NoReturn:
+        """The mistake is in what was asked for, so no line of the game is blamed for it."""
+        self._give_up(Ending(mistake, is_refusal=True))
 
     def _answer_calls(self) -> None:
         """Answer the call that brought us here, and all that follow, until one asks for more frames."""

@@ -19,7 +19,7 @@ from beats.runtime.recording import Recording
 from beats.simulation.answering import AnswerSheet, numbered, obey
 from beats.takes.channels import GAME_TIME
 from director.host.modules import game_variables
-from director.host.protocol import StoryUpdate
+from director.host.protocol import GameError, StoryUpdate
 
 STRAIGHT = 1e-6  # a beat's u that bends less than this is stored as a line
 
@@ -90,12 +90,30 @@ class Story:
             sequencer.start(sequence)
         return None
 
-    def answer_choices(self) -> None:
+    def answer_choices(self) -> UnknownNameError | None:
+        """Give the listed answers. If no choice has one of them, the error is returned."""
         for feed in self.feeds if self.answers is not None else ():
             if (choice := feed.sequencer.choice) is not None:
                 known = chain(feed.sequencer.sequences.values(), _sequences_in_game())
-                self._sheet = self._sheet or AnswerSheet(self.answers, known)
+                try:
+                    self._sheet = self._sheet or AnswerSheet(self.answers, known)
+                except UnknownNameError as unknown:
+                    return unknown
                 obey(numbered(self._sheet.fill_in(Controls(), choice), choice), feed.sequencer)
+        return None
+
+    def answer(self, text: str) -> None:
+        """Like a key, it does nothing if the game is played again and no longer offers it then."""
+        for feed in self.feeds:
+            if (choice := feed.sequencer.choice) is not None and text in choice.options:
+                feed.sequencer.answer(text)
+
+    def require_on_offer(self, text: str) -> None:
+        offered = [option for feed in self.feeds if (choice := feed.sequencer.choice) for option in choice.options]
+        if not offered:
+            raise GameError(f"No choice is open, so {text!r} cannot be answered. Play on until the menu is shown.")
+        if text not in offered:
+            raise UnknownNameError.among(offered, "answer on offer", text)
 
     def note_frame(self) -> None:
         for growth, _ in self._own_takes.values():
