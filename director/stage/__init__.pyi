@@ -21,5 +21,6 @@ from .render.viewpoint import camera_names as camera_names
 from .scenery import Look as Look
 from .scenery import Scenery as Scenery
 from .stage import Stage as Stage
+from .stage import View as View
 from .window import open_offscreen as open_offscreen
 from .window import open_window as open_window

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from beats import Moment, Scene, Take
 from beats.arrays import Array
-from director.camera.view import View
+from director.camera.view import View as View
 from director.stage.colour import Colour
 from director.stage.hud.canvas import Canvas
 from director.stage.hud.card import Card

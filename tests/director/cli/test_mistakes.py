@@ -50,7 +50,8 @@ PICTURE = "render -o a.png --size 32x18 --quality low"
 def test_an_error_in_a_scene_names_its_file_and_line(director, tmp_path, opengl, broken, command):
     (tmp_path / "broken.py").write_text(BROKEN.format(broken=broken))
     result = director(*command.split(), "broken.py")
-    assert (result.returncode, result.stderr) == (2, f"Error: {tmp_path}/{BLAME}")
+    takes = [f"  That was in the take of seed {seed}, idle.\n" for seed in (0, 1)] if "--seeds" in command else [""]
+    assert result.returncode == 2 and result.stderr in [f"Error: {tmp_path}/{BLAME}{take}" for take in takes]
     assert [path.name for path in tmp_path.iterdir()] == ["broken.py"]
 
 
