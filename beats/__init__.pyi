@@ -10,9 +10,9 @@ from .errors import UnknownNameError as UnknownNameError
 from .records import Clip as Clip
 from .records import Cue as Cue
 from .runtime.lifecycle import mermaid as mermaid
-from .runtime.recording import RollingRecording as RollingRecording
-from .runtime.recording import start_recording as start_recording
-from .runtime.recording import stop_recording as stop_recording
+from .runtime.recording.recording import RollingRecording as RollingRecording
+from .runtime.recording.recording import start_recording as start_recording
+from .runtime.recording.recording import stop_recording as stop_recording
 from .runtime.run import Run as Run
 from .runtime.saving.save_file import load_snapshot as load_snapshot
 from .runtime.saving.save_file import save_snapshot as save_snapshot

@@ -13,12 +13,12 @@ from beats.clock import SLACK
 from beats.errors import authoring_error
 from beats.records import Clip, Cue
 from beats.runtime import beat_clock
+from beats.runtime.acting.performance import Poses, smooth_runs
 from beats.runtime.agenda import Agenda, Owner, step
 from beats.runtime.casting import Casting, checked_cast
 from beats.runtime.claims import ClaimTable
 from beats.runtime.cue_log import CueLog
 from beats.runtime.instance import Instance
-from beats.runtime.performance import Poses, smooth_runs
 from beats.runtime.playhead import Playhead
 from beats.runtime.roster import Roster
 from beats.runtime.run import Run
@@ -28,8 +28,8 @@ from beats.story.sequence import Sequence, require_no_exits
 from beats.story.types import Cast
 
 if TYPE_CHECKING:
-    from beats.runtime.ledger import Ledger
-    from beats.runtime.recording import Recording
+    from beats.runtime.recording.ledger import Ledger
+    from beats.runtime.recording.recording import Recording
     from beats.runtime.sequencer import Sequencer
 
 

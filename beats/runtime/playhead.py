@@ -10,11 +10,11 @@ from beats.clock import RATE, SLACK
 from beats.errors import StoryError
 from beats.records import Outcome
 from beats.runtime import beat_clock, conversation
+from beats.runtime.acting.performance import Performance
 from beats.runtime.agenda import step
 from beats.runtime.casting import checked_cast
 from beats.runtime.cue_steps import CueSteps
 from beats.runtime.lifecycle import OPTION
-from beats.runtime.performance import Performance
 from beats.runtime.run import Run
 from beats.runtime.state import Progress
 from beats.story.characters.put_back import settle_notes

@@ -12,8 +12,8 @@ from beats.arrays import Array
 from beats.clock import RATE, whole_ticks
 from beats.errors import DirectorError, SceneError, TakeError
 from beats.records import Clip, plain
-from beats.runtime.ledger import Ledger
-from beats.runtime.recording import Recording
+from beats.runtime.recording.ledger import Ledger
+from beats.runtime.recording.recording import Recording
 from beats.runtime.saving.capture import take_snapshot
 from beats.runtime.saving.restore import restore_snapshot
 from beats.runtime.saving.snapshot import Snapshot

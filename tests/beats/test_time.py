@@ -30,7 +30,7 @@ from beats import (
     tick_of,
     until,
 )
-from beats.runtime import recording
+from beats.runtime.recording import recording
 
 frames = st.lists(st.floats(1 / 300, 0.1), min_size=1, max_size=6)
 attitudes = st.tuples(*[st.floats(-180, 180)] * 3)

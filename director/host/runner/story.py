@@ -15,7 +15,7 @@ import numpy as np
 from beats import Controls, Sequence, Sequencer, Take, UnknownNameError, start_recording
 from beats.arrays import Array
 from beats.records import BeatSpan, Cue
-from beats.runtime.recording import Recording
+from beats.runtime.recording.recording import Recording
 from beats.simulation.answering import AnswerSheet, numbered, obey
 from beats.takes.channels import GAME_TIME
 from director.host.modules import game_variables

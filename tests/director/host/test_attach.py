@@ -177,8 +177,8 @@ def test_a_subject_with_no_shot_only_leans_the_view_until_the_player_steers(base
 
 
 def test_memory_stays_flat_unless_the_take_is_kept(base, hero, monkeypatch):
-    monkeypatch.setattr("beats.runtime.recording.ROLL_EVERY", 4)
-    monkeypatch.setattr("beats.runtime.recording.OVERLAP", 1)
+    monkeypatch.setattr("beats.runtime.recording.recording.ROLL_EVERY", 4)
+    monkeypatch.setattr("beats.runtime.recording.recording.OVERLAP", 1)
     beats = Beat("a", 0.2, subject="hero", shot=RAIL, blend=0.1), Beat("b", 0.2, shot=CloseUp())
     story = Sequence("again", *beats, start_if=lambda run: True, repeat_after=0.1)
 

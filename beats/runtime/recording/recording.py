@@ -9,8 +9,8 @@ from typing import Any
 from beats.clock import RATE
 from beats.errors import StoryError
 from beats.runtime.agenda import Owner
-from beats.runtime.host_motion import HostMotion
-from beats.runtime.ledger import Ledger
+from beats.runtime.recording.host_motion import HostMotion
+from beats.runtime.recording.ledger import Ledger
 from beats.runtime.sequencer import Sequencer
 from beats.takes.blending import Blend, checked_blends
 from beats.takes.channels import GAME_TIME, Derived

@@ -7,7 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from beats.calls import Call
-from beats.runtime.node_batch import NodeBatch
+from beats.runtime.acting.node_batch import NodeBatch
 from beats.story.acts import Act
 from beats.story.tracks.animate import Animate
 from beats.story.tracks.track import Track

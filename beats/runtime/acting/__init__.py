@@ -1,0 +1,1 @@
+"""These modules play a beat's acts, and draw them between ticks."""

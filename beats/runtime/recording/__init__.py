@@ -1,0 +1,1 @@
+"""These modules write what a sequencer does into a take."""
