@@ -8,6 +8,7 @@ import sys
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -31,6 +32,7 @@ def tune_file(
 ) -> tuple[Outline, list[Value]]:
     """Each word is `PATH=VALUE` or `PATH`. Return the values that were set or asked for, or else all of them."""
     draft = Draft(Outline(Program(entry_file(file))), None if changes_shared else ())
+    _refuse_spaces(draft.outline, words)
     values: list[Value] = []
     for word in words:
         path, is_set, typed = word.partition("=")
@@ -72,6 +74,14 @@ def as_json_text(outline: Outline, values: Sequence[Value]) -> str:
         for value in values
     ]
     return json.dumps(rows, indent=2)
+
+
+def _refuse_spaces(outline: Outline, words: Sequence[str]) -> None:
+    """A value's path that is followed by a word which is no path was meant to be set to it."""
+    starts = {path.partition(".")[0] for path in outline.values}
+    for path, word in pairwise(word for word in words if word != "="):
+        if path in outline.values and word.partition("=")[0].partition(".")[0] not in starts:
+            raise EditError(f"To set a value, use = with no spaces.\n  Write: {path}={word.removeprefix('=')}")
 
 
 def _set(draft: Draft, path: str, typed: str) -> Value:

@@ -6,6 +6,7 @@ import pytest
 from beats import DirectorError
 from director.cli import app
 from director.editing.history import Edit, History
+from director.editing.tuning import tune_file
 
 GAME = """\
 from direct.showbase.ShowBase import ShowBase
@@ -162,3 +163,10 @@ def test_a_change_made_meanwhile_is_overwritten_neither_by_an_edit_nor_by_its_un
         with pytest.raises(DirectorError, match="changed in another program"):
             attempt()
     assert game.read_bytes() == b"A = 1  # mine\n"
+
+
+@pytest.mark.parametrize("rest", [["4"], ["=", "4"], ["=4"]])
+def test_a_space_in_place_of_the_equals_sign_is_explained(tmp_path, rest):
+    (tmp_path / "story.py").write_text("from beats import Beat, Sequence\nintro = Sequence('intro', Beat('a', 3))\n")
+    with pytest.raises(DirectorError, match=r"Write: intro\.a\.length=4$"):
+        tune_file(str(tmp_path / "story.py"), ["intro.a.length", *rest])
