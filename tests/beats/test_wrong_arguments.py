@@ -45,7 +45,6 @@ def asking():
         (lambda: cue("go", do=walk_to("hero", (1, 1))), "is an act"),
         (lambda: Beat("go", 1, act=NodePath("door").posInterval(1, (1, 1, 1))), "direct.interval"),
         (lambda: Sequence(Wait(1), Wait(2)), "imported last"),
-        (lambda: animate("hero", x=Track({0: 0, 2: 9})), "in_seconds=True"),
         (lambda: playing(Beat("go", 1, act=animate("hero", position=Track({0: 0})))), "Did you mean 'pos'"),
         (lambda: say("hero", "Hi.", cues="boom"), "cues="),
         (lambda: say("hero", "Hi.", key=4), "key="),
@@ -77,3 +76,9 @@ def test_numpy_numbers_are_numbers():
 def test_an_abbreviation_or_a_shared_word_finds_the_name(name, meant):
     known = ["balloon.hpr", "balloon.position", "screen_title", "subject"]
     assert f"Did you mean {meant!r}" in str(UnknownNameError.among(known, "name", name))
+
+
+def test_keys_that_look_like_seconds_are_pointed_out_at_the_authors_line():
+    with pytest.warns(UserWarning, match="in_seconds=True") as caught:
+        animate("hero", x=Track({0: 0, 2: 9}))
+    assert caught[0].filename == __file__

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import copy
 import math
+import warnings
 from collections import deque
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -14,6 +15,7 @@ import numpy as np
 from beats.arrays import Array
 from beats.errors import UnknownNameError, authoring_error
 from beats.story.acts import Act
+from beats.story.source import Source
 from beats.story.tracks.track import Track
 from beats.story.types import Action, W
 
@@ -34,10 +36,10 @@ class Animate(Act[W]):
     def __init__(self, target: Any, tracks: dict[str, Track | Callable[[Run[W]], Track]], in_seconds: bool) -> None:
         if not tracks or not all(isinstance(track, Track) or callable(track) for track in tracks.values()):
             raise authoring_error("animate() takes tracks, each named for what it sets.", FORM)
+        super().__init__(target)
         for name, track in tracks.items():
             if isinstance(track, Track) and not in_seconds:
-                _refuse_seconds(name, track)
-        super().__init__(target)
+                _warn_of_seconds(name, track, self.source)
         self.tracks = tracks
         self.in_seconds = in_seconds
 
@@ -127,12 +129,12 @@ def set_each(targets: Sequence[Any], method: str, values: list[Array]) -> None:
     deque(map(setter, targets, *columns), maxlen=0)  # a loop that stays in C
 
 
-def _refuse_seconds(name: str, track: Track) -> None:
+def _warn_of_seconds(name: str, track: Track, source: Source) -> None:
+    """A beat may be meant to play only the start of a track, so this is no error."""
     if track.end >= LATEST_KEY and not track.loop:
-        raise authoring_error(
-            f"The track for {name} has a key at {track.end:g}, but a beat's clock runs only from 0 to 1.",
-            f"animate(..., {name}=track, in_seconds=True), if its keys are seconds",
-        )
+        problem = f"The track for {name} has a key at {track.end:g}, but a beat's clock runs only from 0 to 1."
+        advice = "If its keys are seconds, give animate() in_seconds=True."
+        warnings.warn_explicit(f"{problem} {advice}", UserWarning, source.file, source.line)
 
 
 def _made(make: Callable[[Run[W]], Track], run: Run[W]) -> Track:
