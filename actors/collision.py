@@ -1,4 +1,4 @@
-"""Capsules: the shapes that bolts, craft and the camera meet."""
+"""Capsules, the collision shapes for bolts, craft and the camera."""
 
 import math
 from collections.abc import Iterable
@@ -15,13 +15,13 @@ class Capsule(NamedTuple):
     radius: float
 
     def offset_to(self, point: LVector3d) -> LVector3d:
-        """The vector to `point` from the nearest place on the axis."""
+        """Return the vector to `point` from the nearest point on the axis."""
         offset = point - self.start
         return offset - self.axis * clamp(offset.dot(self.axis) / (self.axis.length_squared() or 1.0), 0.0, 1.0)
 
 
 def depenetrate(capsules: Iterable[Capsule], centre: Point, radius: float) -> Point | None:
-    """The move that takes a sphere out of the first capsule that it is in; None if it is clear of all."""
+    """Return the move that takes a sphere out of the first capsule that it overlaps, or None if it overlaps none."""
     point = LVector3d(*centre)
     for capsule in capsules:
         offset = capsule.offset_to(point)
@@ -33,7 +33,7 @@ def depenetrate(capsules: Iterable[Capsule], centre: Point, radius: float) -> Po
 
 
 def raycast(capsules: Iterable[Capsule], origin: Point, velocity: Point) -> float:
-    """When a point that leaves `origin` at `velocity` first meets a capsule; infinity if never."""
+    """Return the time at which a point leaving `origin` at `velocity` first hits a capsule, or infinity."""
     start, way = LVector3d(*origin), LVector3d(*velocity)
     speed = way.length()
     way.normalize()

@@ -13,7 +13,7 @@ _NEXT, _LAST = np.array([1, 2, 0]), np.array([2, 0, 1])
 
 
 def short_way(degrees: Numbers) -> Numbers:
-    """The same angle, from −180 to 180."""
+    """Wrap an angle into the range from −180 to 180."""
     return (degrees + 180.0) % 360.0 - 180.0
 
 
@@ -22,12 +22,12 @@ def clamp(value: float, low: float, high: float) -> float:
 
 
 def smoothstep(share: Numbers) -> Numbers:
-    """0 to 1, at rest at both ends."""
+    """Ease from 0 to 1, with zero slope at both ends."""
     return share * share * (3.0 - 2.0 * share)
 
 
 def bearing(dx: float, dy: float) -> float:
-    """The heading that points along (dx, dy): 0 is +Y, and left is positive."""
+    """Return the heading that points along (dx, dy). 0 is +Y, and left is positive."""
     return math.degrees(math.atan2(-dx, dy))
 
 
@@ -46,12 +46,12 @@ def along(start: Point, way: Point, distance: float) -> Point:
 
 
 def between(start: Point, end: Point) -> Point:
-    """The vector from `start` to `end`."""
+    """Return the vector from `start` to `end`."""
     return end[0] - start[0], end[1] - start[1], end[2] - start[2]
 
 
 def rotations(hpr: Array) -> Array:
-    """…×3 angles as …×3×3 matrices whose rows are right, forward and up, so that `local @ matrix` is world."""
+    """Convert …×3 angles to …×3×3 matrices with rows right, forward and up, so `local @ matrix` is in world space."""
     angles = np.radians(hpr).T
     (sh, sp, sr), (ch, cp, cr) = np.sin(angles), np.cos(angles)
     right = [ch * cr - sh * sp * sr, sh * cr + ch * sp * sr, -cp * sr]
@@ -79,12 +79,12 @@ def normalized(vectors: Array) -> Array:
 
 
 def lengths(vectors: Array) -> Array:
-    """The length of each vector on the last axis."""
+    """Return the length of each vector along the last axis."""
     return np.sqrt(np.einsum("...i,...i", vectors, vectors))
 
 
 def offsets_from_segments(points: Array, starts: Array, ends: Array) -> Array:
-    """The vector to each point from the nearest place on its segment. The arguments broadcast."""
+    """Return the vector to each point from the nearest point on its segment. The arguments broadcast."""
     axes, offsets = ends - starts, points - starts
     share = np.einsum("...i,...i", offsets, axes) / np.maximum(np.einsum("...i,...i", axes, axes), 1e-9)
     return offsets - axes * np.clip(share, 0.0, 1.0)[..., None]

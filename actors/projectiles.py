@@ -32,7 +32,7 @@ class Bolt:
         return along(self.origin, self.velocity, min(self.age, self.life))
 
     def miss_distance(self, point: Point, dt: float) -> float:
-        """How near to `point` the bolt passed in its last `dt`."""
+        """Return how close the bolt came to `point` during the last `dt` seconds."""
         (dx, dy, dz), (vx, vy, vz) = between(self.origin, point), self.velocity
         closest = (dx * vx + dy * vy + dz * vz) / (vx * vx + vy * vy + vz * vz)
         return math.dist(point, along(self.origin, self.velocity, clamp(closest, self.age - dt, self.age)))

@@ -21,7 +21,7 @@ class Terrain:
 
     @classmethod
     def rolling(cls, random: Random, swells: Iterable[tuple[float, float]]) -> "Terrain":
-        """One wave for each (amplitude, wavelength), each running its own way."""
+        """Make a terrain with one wave for each (amplitude, wavelength), each in its own direction."""
         waves, angle = [], random.uniform(0, math.tau)
         for amplitude, wavelength in swells:
             angle += random.uniform(0.8, 1.5)
@@ -40,5 +40,5 @@ class Terrain:
         return height
 
     def heights(self, x: Array, y: Array) -> Array:
-        """`height` for many places at once."""
+        """Return `height` for many points at once."""
         return self.height(x, y, np.sin)  # type: ignore[arg-type, return-value]

@@ -1,4 +1,4 @@
-"""Mistakes that a user can mend. The command line prints these as one message, with no traceback."""
+"""Errors that a user can fix. The command line prints these as one message, with no traceback."""
 
 import difflib
 from collections.abc import Callable, Iterable
@@ -16,7 +16,7 @@ class StoryError(DirectorError):
 
 
 class ClaimError(StoryError):
-    """Two runs want the same claim."""
+    """Two runs asked for the same claim."""
 
 
 class SceneError(DirectorError):
@@ -32,7 +32,7 @@ class SaveError(StoryError):
 
 
 class UnknownNameError(DirectorError):
-    """A name that does not exist, with the nearest that does."""
+    """A name does not exist. The message suggests the closest name that does."""
 
     @classmethod
     def among(cls, known: Iterable[str], what: str, name: str, meant: str | None = None) -> "UnknownNameError":
@@ -65,12 +65,12 @@ def _abbreviates(short: str, long: str) -> bool:
 
 
 def authoring_error(problem: str, right_form: str) -> StoryError:
-    """An authoring error that shows the right form."""
+    """Return an error that states the problem and shows the right way to write it."""
     return StoryError(f"{problem}\n  Write: {right_form}")
 
 
 def require_parameters(function: Callable[..., object], what: str, *names: str) -> None:
-    """Refuse now what could only fail later, in a call of ours that has no line of the author's to show."""
+    """Check a callback's parameters now. A failed call later would have none of the author's lines in its traceback."""
     import inspect
 
     try:

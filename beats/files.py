@@ -23,7 +23,7 @@ REPLACE_WAITS = (0.05, 0.1, 0.2, 0.4)  # s; on Windows a virus scanner holds a n
 
 @contextmanager
 def atomic_write(path: Path) -> Iterator[Path]:
-    """Gives a scratch path with the same suffix, which replaces `path` only if the block succeeds.
+    """Yield a temporary path with the same suffix, which replaces `path` only if the block succeeds.
 
     If another program holds `path` open, as Windows allows, the finished file gets a new name, which the error gives.
     """

@@ -125,7 +125,7 @@ class RunRecord:
         return self.beats[-1].end
 
     def beat(self, name: str) -> BeatSpan | None:
-        """The beat `name`, if the run reached it."""
+        """Return the beat called `name`, or None if the run did not reach it."""
         return next((span for span in self.beats if span.name == name), None)
 
 

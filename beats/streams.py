@@ -1,4 +1,4 @@
-"""Seeded randomness, by name."""
+"""Named, seeded streams of random numbers."""
 
 from numbers import Integral
 from random import Random
@@ -7,12 +7,12 @@ from beats.errors import DirectorError
 
 
 def stream(seed: int, name: str) -> Random:
-    """The stream `name` of `seed`: the same in every process, and disturbed by no other stream."""
+    """Return the stream `name` for `seed`. It is the same in every process, and no other stream affects it."""
     return Random(f"{seed}/{name}")
 
 
 def whole_seed(seed: object) -> int:
-    """As a take stores it. One of numpy's integers will do."""
+    """Return the seed as the plain `int` that a take stores. A numpy integer is accepted too."""
     if not isinstance(seed, Integral):
         raise DirectorError(f"A seed is a whole number, not {seed!r}.")
     return int(seed)

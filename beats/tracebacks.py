@@ -14,7 +14,7 @@ _LIBRARY_FOLDERS = tuple({sysconfig.get_path(name) for name in ("stdlib", "plats
 
 
 def is_authors(module: str, file: str) -> bool:
-    """Whether the module is an installed scene's, or else neither the engine's nor a library's."""
+    """Return whether the module belongs to an installed scene, or else to neither the engine nor a library."""
     is_source = file.endswith(".py") and Path(file).is_file()  # compiled libraries name files that are not there
     if not is_source or module.partition(".")[0] in ENGINE:
         return False
@@ -27,7 +27,7 @@ def is_installed(path: str | Path) -> bool:
 
 
 def explain(error: BaseException) -> str | None:
-    """One message, with the author's file and line if it came through their code. None for a fault of the engine."""
+    """Return one message, with the author's file and line if their code was involved. Return None for an engine bug."""
     for each in (error.__cause__, error):
         if each is not None and (places := _authors_lines(each)):
             return "{}, line {}: {}".format(*places[-1], _summary(each))
@@ -35,12 +35,12 @@ def explain(error: BaseException) -> str | None:
 
 
 def describe_failure(error: BaseException) -> str:
-    """The same, for a caller that goes on whatever the fault."""
+    """Return a message like `explain`'s for any error, for callers that continue after every failure."""
     return explain(error) or _summary(error)
 
 
 def authors_files(error: BaseException) -> set[Path]:
-    """Those that it came through, among them any module that failed to import."""
+    """Return the author's files in the error's traceback, including any module that failed to import."""
     return {Path(file).resolve() for each in (error.__cause__, error) if each for file, _ in _authors_lines(each)}
 
 

@@ -14,9 +14,9 @@ _RAMP = np.arange(CELL, dtype=np.float32) / CELL
 
 
 def limit(raw: Samples) -> Samples:
-    """Channels × samples in whole cells, held under the ceiling and one cell late.
+    """Limit channels × samples, given in whole cells, to the ceiling. The result is delayed by one cell.
 
-    The first `MEMORY` samples are the past: they steer the gain, and are left out of the result.
+    The first `MEMORY` samples are history: they affect the gain, and are left out of the result.
     """
     late = raw[:, MEMORY - CELL : -CELL]
     if max(raw.max(), -raw.min()) <= CEILING:

@@ -1,4 +1,4 @@
-"""Sound as numbers: float32 samples at one rate, where 1 is full scale."""
+"""Audio is stored as float32 samples at one sample rate, where 1 is full scale."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +13,7 @@ Samples = NDArray[np.float32]
 
 
 def from_db(decibels: float) -> float:
-    """The factor on a sample: `from_db(-6)` is about a half."""
+    """Convert decibels to a linear gain: `from_db(-6)` is about a half."""
     return 10 ** (decibels / 20)
 
 

@@ -1,4 +1,4 @@
-"""How long work tells whoever shows its progress."""
+"""The interface through which long tasks report their progress."""
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext

@@ -19,12 +19,12 @@ def times(seconds: float) -> Wave:
 
 
 def band(wave: Wave, low: float, high: float, order: int = 2) -> Wave:
-    """What lies between `low` and `high` Hz. Outside, it falls by 6 dB an octave for each `order`."""
+    """Keep the frequencies between `low` and `high` Hz. The rest falls by 6 dB an octave for each `order`."""
     return np.fft.irfft(np.fft.rfft(wave) * _response(len(wave), low, high, order), len(wave))
 
 
 def noise(rng: Generator, seconds: float, low: float, high: float, order: int = 2) -> Wave:
-    """Noise between `low` and `high` Hz, with an RMS of 1."""
+    """Return noise between `low` and `high` Hz, with an RMS of 1."""
     count = round(seconds * SAMPLE_RATE)
     spectrum = rng.standard_normal(2 * (count // 2 + 1), np.float32).view(np.complex64)
     wave = np.fft.irfft(spectrum * _response(count, low, high, order), count)
@@ -32,7 +32,7 @@ def noise(rng: Generator, seconds: float, low: float, high: float, order: int = 
 
 
 def wander(rng: Generator, seconds: float, rate: float) -> Wave:
-    """A slow random curve within -1 to 1 that turns about `rate` times a second, and ends where it began."""
+    """Return a slow random curve from -1 to 1 that turns about `rate` times a second, and ends where it began."""
     knots = rng.uniform(-1, 1, max(round(seconds * rate), 2))
     fine = np.fft.irfft(np.fft.rfft(knots), 16 * len(knots))
     fine = np.append(fine, fine[0]) / np.abs(fine).max()
@@ -40,7 +40,7 @@ def wander(rng: Generator, seconds: float, rate: float) -> Wave:
 
 
 def decay(seconds: float, half_life: float, attack: float = 0.002) -> Wave:
-    """An envelope that rises in `attack` seconds, halves in each `half_life`, and closes to nothing at its end."""
+    """Return an envelope that rises in `attack` seconds, halves every `half_life`, and ends at zero."""
     t = times(seconds)
     return (
         np.minimum(t / attack, 1)
@@ -50,25 +50,25 @@ def decay(seconds: float, half_life: float, attack: float = 0.002) -> Wave:
 
 
 def curve(*points: tuple[float, float]) -> Wave:
-    """Straight lines through (seconds, value) points, as long as the last of them."""
+    """Interpolate linearly through (seconds, value) points. The result ends at the last point."""
     at, values = zip(*points, strict=True)
     return np.interp(times(at[-1]), at, values).astype(np.float32)
 
 
 def tone(hertz: Wave, partials: ArrayLike = (1.0,)) -> Wave:
-    """An oscillator that follows a pitch for each sample. `partials` are the levels of its harmonics."""
+    """Return a tone whose pitch is given for each sample. `partials` are the levels of its harmonics."""
     phase = (np.cumsum(hertz, dtype=np.float64) / SAMPLE_RATE % 1 * 2 * np.pi).astype(np.float32)
     levels = np.asarray(partials, np.float32)
     return blend(*(level * np.sin(phase * (index + 1)) for index, level in enumerate(levels)))
 
 
 def sweep(seconds: float, start: float, end: float, half_life: float = 0.05, partials: ArrayLike = (1.0,)) -> Wave:
-    """A tone that falls or rises from `start` Hz toward `end`, half of the way in each `half_life`."""
+    """Return a tone that glides from `start` Hz toward `end`, covering half of the rest every `half_life`."""
     return tone(end + (start - end) * np.exp2(-np.minimum(times(seconds) / half_life, 40)), partials)
 
 
 def metal(rng: Generator, seconds: float, lowest: float, half_life: float, modes: int = 12) -> Wave:
-    """A struck plate: modes in no harmonic order, of which the higher die sooner."""
+    """Return the sound of a struck plate: inharmonic modes, of which the higher ones decay sooner."""
     t = times(seconds)
     ratios = np.cumprod([1, *rng.uniform(1.12, 1.42, modes - 1)]).tolist()
     rings = (np.sin(2 * np.pi * lowest * x * t) * decay(seconds, half_life / x**0.5, 0.0005) / x**0.4 for x in ratios)
@@ -76,7 +76,7 @@ def metal(rng: Generator, seconds: float, lowest: float, half_life: float, modes
 
 
 def crackle(rng: Generator, seconds: float, rate: float, low: float, high: float) -> Wave:
-    """About `rate` clicks a second, of uneven strength, with a peak of 1."""
+    """Return about `rate` clicks a second, of uneven strength, with a peak of 1."""
     clicks = np.zeros(round(seconds * SAMPLE_RATE), np.float32)
     count = max(round(rate * seconds), 1)
     clicks[rng.integers(len(clicks), size=count)] = rng.standard_normal(count) ** 2 * rng.choice((-1, 1), count)
@@ -89,7 +89,7 @@ def after(seconds: float, wave: Wave) -> Wave:
 
 
 def blend(*layers: Wave) -> Wave:
-    """The sum of layers of any lengths."""
+    """Return the sum of the layers, which may have different lengths."""
     total = np.zeros(max(map(len, layers)), np.float32)
     for layer in layers:
         total[: len(layer)] += layer
@@ -97,12 +97,12 @@ def blend(*layers: Wave) -> Wave:
 
 
 def drive(wave: Wave, amount: float) -> Wave:
-    """Saturation, which adds the harmonics that let a small speaker suggest a deep sound. The peak becomes 1."""
+    """Saturate the wave, adding harmonics that let a small speaker suggest a deep sound. The peak becomes 1."""
     return np.tanh(wave * (amount / np.abs(wave).max())) / float(np.tanh(amount))
 
 
 def echoing(rng: Generator, wave: Wave, tail: float, wet: float = 0.3, high: float = 2500) -> Wave:
-    """`wave` with `tail` seconds of open-air reverberation, duller than `high` Hz."""
+    """Return `wave` with `tail` seconds of open-air reverberation, low-passed at `high` Hz."""
     room = noise(rng, tail, 50, high) * decay(tail, tail / 8, attack=0.04)
     length = len(wave) + len(room)
     size = -(-length // SAMPLE_RATE) * SAMPLE_RATE  # a size that transforms quickly
@@ -111,14 +111,14 @@ def echoing(rng: Generator, wave: Wave, tail: float, wet: float = 0.3, high: flo
 
 
 def finish(wave: Wave, peak: float = 0.9) -> Samples:
-    """A one-off sound, scaled to `peak`, cut where it has died away, and faded so that it ends without a click."""
+    """Scale a one-shot sound to `peak`, trim it where it has died away, and fade it out to avoid a click."""
     wave = wave[: np.flatnonzero(np.abs(wave) >= DIED_AWAY * np.abs(wave).max())[-1] + 1]
     left = times(len(wave) / SAMPLE_RATE)[::-1]
     return (wave * np.minimum(left / FADE_OUT, 1) * (peak / np.abs(wave).max())).astype(np.float32)
 
 
 def squelch(rng: Generator) -> tuple[Samples, Samples]:
-    """A radio keying on, and keying off."""
+    """Return the sounds of a radio keying on and keying off."""
     relay = metal(rng, 0.04, 1100, 0.004, modes=6)
     carrier = sweep(0.07, 1500, 2100, 0.02, (1, 0.3)) * decay(0.07, 0.015)
     on = blend(2 * relay, 0.5 * carrier, 0.4 * noise(rng, 0.1, 900, 3600) * decay(0.1, 0.02))

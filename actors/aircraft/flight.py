@@ -1,4 +1,4 @@
-"""One flight state for every craft, whether a person, a wingman or a planned path moves it."""
+"""The flight state that every craft uses, whether a player, a wingman or a planned path moves it."""
 
 import math
 from dataclasses import dataclass
@@ -49,7 +49,7 @@ class Flight:
         return along(self.position, self.forward, -self.airframe.length / 2)
 
     def steer(self, turn: float, climb: float, speed: float, dt: float) -> None:
-        """Fly for `dt` with the stick at `turn` right and `climb` up, −1 to 1, working toward `speed`."""
+        """Fly for `dt`, accelerating toward `speed`. `turn` (right) and `climb` (up) are stick inputs from −1 to 1."""
         frame = self.airframe
         push = frame.thrust * dt
         self.speed += clamp(speed - self.speed, -push, push)
@@ -61,7 +61,7 @@ class Flight:
         self._roll(dt)
 
     def move_to(self, position: Point, dt: float) -> None:
-        """Be at `position` after `dt`. Attitude, speed and bank follow from the path really flown."""
+        """Move to `position` in `dt`. The attitude, speed and bank are derived from the path really flown."""
         x, y, z = self.position
         dx, dy, dz = position[0] - x, position[1] - y, position[2] - z
         heading = bearing(dx, dy)

@@ -1,4 +1,4 @@
-"""Flight paths as arrays of one point a step: measuring them, and finding one that joins two states."""
+"""Measures flight paths, which are arrays of one point per step, and finds a path that joins two states."""
 
 import math
 from collections.abc import Sequence
@@ -16,7 +16,7 @@ BREACH_COST, DASH_COST = 1000.0, 9.0
 
 
 class Loads(NamedTuple):
-    """For each point of a path but the first and last."""
+    """The loads on a craft at each point of a path, except the first and the last."""
 
     speed: Array  # m/s
     lateral: Array  # m/s², square to the path
@@ -24,26 +24,26 @@ class Loads(NamedTuple):
 
 
 def loads(points: Array, dt: float) -> Loads:
-    """What flying through `points`, one each `dt`, asks of a craft."""
+    """Return the loads on a craft that flies through `points`, one every `dt` seconds."""
     steps = np.diff(points.astype(np.float64), axis=0) / dt
     return _loads((steps[1:] + steps[:-1]) / 2, (steps[1:] - steps[:-1]) / dt)
 
 
 def running_mean(values: Array, width: int) -> Array:
-    """The mean of every `width` values in a row."""
+    """Return the mean of every `width` consecutive values."""
     sums = np.concatenate([[0.0], np.cumsum(values)])
     return (sums[width:] - sums[:-width]) / width
 
 
 def rate_swing(points: Array, width: int) -> float:
-    """The share by which the angular rate about the origin swings about its mean over an even `width` of steps."""
+    """Return the fraction by which the angular rate about the origin varies from its mean over `width` (even) steps."""
     rate = np.abs(np.diff(np.unwrap(np.arctan2(points[:, 1], points[:, 0]).astype(np.float64))))
     against_trend = rate[width // 2 : 1 - width // 2] / running_mean(rate, width)
     return float(np.sqrt(2) * against_trend.std())  # the amplitude of a sine with that spread
 
 
 def blurred(values: Array, sigma: float) -> Array:
-    """A Gaussian blur along the first axis. The ends are reflected through themselves, so a line stays a line."""
+    """Apply a Gaussian blur along the first axis. The ends are point-reflected, so a straight line stays straight."""
     half = int(3 * sigma)
     kernel = np.exp(-0.5 * (np.arange(-half, half + 1) / sigma) ** 2)
     padded = np.concatenate([2 * values[0] - values[half:0:-1], values, 2 * values[-1] - values[-2 : -half - 2 : -1]])
@@ -61,7 +61,7 @@ class Limits:
 
 
 class Pillar(NamedTuple):
-    """An upright cylinder to keep out of, which may drift along Y and may spread."""
+    """An upright cylinder to avoid, which may drift along Y and may widen."""
 
     x: float
     y: float
@@ -94,10 +94,10 @@ def join(
     terrain: Terrain,
     seed: int,
 ) -> Join:
-    """The gentlest curve found from here to any one of `goals`, on time and at its velocity.
+    """Return the gentlest curve found that reaches any one of `goals`, at that goal's time and velocity.
 
-    A curve is a cubic between the two states, plus three bulges that leave both alone. The search draws bulges
-    at random, measures each curve, and draws again round the best.
+    A curve is a cubic between the two states, plus three bulges that change neither state. The search samples bulges at
+    random, measures each curve, and samples again around the best.
     """
     random = np.random.Generator(np.random.PCG64(seed))
     seconds = np.array([goal.steps * dt for goal in goals])
@@ -155,7 +155,7 @@ def _loads(velocity: Array, acceleration: Array) -> Loads:
 def _breaches(
     curves: Array, times: Array, load: Loads, limits: Limits, pillars: Sequence[Pillar], terrain: Terrain
 ) -> Array:
-    """For each curve, the sum of the shares by which it passes each limit."""
+    """Return, for each curve, the sum of the fractions by which it exceeds each limit."""
     x, y = curves[..., 0], curves[..., 1]
     height = curves[..., 2] - terrain.heights(x, y)
     worst = [

@@ -1,4 +1,4 @@
-"""How a pilot gets somewhere: where to head, and the stick that takes a craft there."""
+"""Steering for pilots: which heading to fly, and the stick input that turns a craft onto it."""
 
 import math
 from collections.abc import Iterable
@@ -13,13 +13,13 @@ THREADING = 0.35  # of an obstacle's radius; a craft this deep in keeps straight
 
 
 def turn_toward(flight: Flight, heading: float) -> float:
-    """The stick, right positive, for a heading."""
+    """Return the stick input that turns toward `heading`. Right is positive."""
     rate = math.radians(short_way(flight.heading - heading)) / TURN_TIME
     return clamp(rate * flight.speed / flight.airframe.lateral, -1.0, 1.0)
 
 
 def climb_toward(flight: Flight, height: float, seconds: float = CLIMB_TIME) -> float:
-    """The stick, up positive, for a world height."""
+    """Return the stick input that climbs or dives toward a world `height`. Up is positive."""
     pitch = math.degrees(math.atan2(height - flight.position[2], flight.speed * seconds))
     return clamp(pitch / flight.airframe.steepest, -1.0, 1.0)
 
@@ -33,7 +33,7 @@ def level_distance(one: Point, other: Point) -> float:
 
 
 def heading_round(flight: Flight, centre: Point, radius: float, way: int) -> float:
-    """The heading that joins a circle and stays on it: anticlockwise if `way` is 1, clockwise if −1."""
+    """Return the heading that joins a circle and stays on it: anticlockwise if `way` is 1, clockwise if −1."""
     distance = level_distance(flight.position, centre)
     lead = math.degrees(flight.speed * TURN_TIME / max(distance, radius))  # makes up for the time a turn takes
     outside = math.degrees(math.atan((distance - radius) / (flight.speed * 1.2)))
@@ -41,7 +41,7 @@ def heading_round(flight: Flight, centre: Point, radius: float, way: int) -> flo
 
 
 def heading_clear_of(flight: Flight, heading: float, obstacles: Iterable[Point], radius: float) -> float:
-    """`heading`, or the nearest one that misses each upright cylinder of `radius`. The nearest obstacle wins."""
+    """Return `heading`, or the nearest one that misses each upright cylinder of `radius`. The nearest obstacle wins."""
     reach = radius + flight.speed * LOOK_AHEAD
     near = [(distance, centre) for centre in obstacles if (distance := level_distance(flight.position, centre)) < reach]
     for distance, centre in sorted(near, reverse=True):
@@ -58,7 +58,7 @@ def heading_clear_of(flight: Flight, heading: float, obstacles: Iterable[Point],
 
 
 def dodge(flight: Flight, others: Iterable[Flight], room: float) -> int:
-    """1 to climb or −1 to dive away from a craft that will pass within `room`; 0 if none will."""
+    """Return 1 to climb or −1 to dive away from a craft that will pass within `room`, or 0 if none will."""
     for other in others:
         dx, dy, dz = between(flight.position, other.position)
         reach = room + (flight.speed + other.speed) * LOOK_AHEAD

@@ -43,10 +43,10 @@ class WalkerBuild:
 
     @property
     def stride(self) -> float:
-        """Metres marched in one cycle."""
+        """The distance in metres that the walker covers in one gait cycle."""
         return self.speed * self.cycle
 
     @property
     def hull_height(self) -> float:
-        """Metres from the snow to the hull's centre."""
+        """The height of the hull's centre above the ground, in metres."""
         return (self.belly + self.height) / 2

@@ -66,7 +66,7 @@ def contact_point(walker: Walker, side: int, contact: int) -> Point:
 
 
 def wind(walker: Walker, wraps: int, tail: Point) -> int:
-    """`wraps` is the number of legs touched, signed by side. Returns it with the next leg, if the cable has met it."""
+    """Return `wraps`, the number of legs touched (signed by side), counting the next leg if the cable has met it."""
     side, count = (1 if wraps > 0 else -1), abs(wraps)
     last = contact_point(walker, side, count - 1)
     edge, pull = between(last, contact_point(walker, side, count)), between(last, between(walker.origin, tail))
@@ -77,7 +77,7 @@ def wind(walker: Walker, wraps: int, tail: Point) -> int:
 
 
 def strand_points(build: WalkerBuild, joints: Array, wraps: Array) -> Array:
-    """n×K×3: the wound part, from the anchor on. Points past the last leg touched repeat the last one."""
+    """Return the wound cable as n×K×3 points from the anchor. Points past the last leg touched repeat the last one."""
     return _clear_of_legs(build, joints, _wound(build, joints, wraps, None))
 
 
@@ -137,7 +137,7 @@ def _wound(build: WalkerBuild, joints: Array, wraps: Array, cable: CableRows | N
 
 
 def _hanging(build: WalkerBuild, arcs: Array, legs: Array, cable: CableRows | None) -> Array:
-    """The points from each arc to the next. They go slack as a shin goes down, but no lower than the feet."""
+    """Return the points between each arc and the next. They sag as a shin drops, but never below the feet."""
     start = arcs[:, :, -1:]
     way = np.roll(arcs[:, :, :1], -1, axis=1) - start
     points = start + way * HANG_FRACTIONS[:, None]
@@ -166,7 +166,7 @@ def _clear_of_legs(build: WalkerBuild, joints: Array, points: Array) -> Array:
 
 
 def _pushed_out(build: WalkerBuild, joints: Array, points: Array) -> Array:
-    """Push each point that is in a leg to its surface; again if that puts it in the next bone."""
+    """Push each point inside a leg out to its surface, and repeat if that puts it inside the next bone."""
     (starts, ends), rows = bones(joints), np.arange(len(points))
     for _ in range(4):
         row, bone, point = np.nonzero(bone_distances(joints[rows], points[rows]) < build.leg_radius + STAND_OFF / 2)

@@ -20,28 +20,28 @@ class Gait:
         self.hips = np.array([(-spread, reach), (spread, reach), (-spread, -reach), (spread, -reach)])  # x and y
 
     def phase(self, leg: int, marched: float) -> float:
-        """The share of a cycle since `leg` last lifted."""
+        """Return the fraction of a cycle since `leg` last lifted."""
         return (marched / self.stride - LIFT_OFF[leg]) % 1.0
 
     def is_planted(self, leg: int, marched: float) -> bool:
         return self.phase(leg, marched) >= self.swings[leg]
 
     def has_lifted(self, leg: int, before: float, now: float) -> bool:
-        """Whether `leg` began a swing between these two distances."""
+        """Return whether `leg` began a swing between these two distances."""
         return self.phase(leg, now) < self.phase(leg, before)
 
     def next_footfall(self, marched: float) -> tuple[float, int]:
-        """The distance at which a foot next lands, and which."""
+        """Return the distance at which the next foot lands, and that foot's leg."""
         beyond = marched + 1e-6
         return min((beyond + (self.swings[leg] - self.phase(leg, beyond)) % 1.0 * self.stride, leg) for leg in LEGS)
 
     def landing(self, leg: int, marched: float) -> tuple[float, float]:
-        """Where a foot that lands at this distance is: x from the walker's line, and world y."""
+        """Return where a foot that lands at this distance is: x from the walker's line, and world y."""
         x, y = self.hips[leg].tolist()
         return x, marched + y + (1 - self.swings[leg]) / 2 * self.stride
 
     def feet(self, marched: Array) -> tuple[Array, Array, Array]:
-        """For n distances, n×4 each: the world y of each foot, its height off the ground, and whether it is planted."""
+        """Return three n×4 arrays for n distances: each foot's world y, its height, and whether it is planted."""
         swings = np.array(self.swings)
         steps, phase = np.divmod(marched[:, None] / self.stride - LIFT_OFF, 1.0)
         swung = np.minimum(phase / swings, 1.0)
@@ -51,7 +51,7 @@ class Gait:
         return landing - self.stride * (1 - smoothstep(swung)), lift, phase >= swings
 
     def sway(self, marched: Array) -> tuple[Array, Array, Array]:
-        """The hull's sinking in metres, and its pitch and roll in degrees."""
+        """Return how far the hull sinks in metres, and its pitch and roll in degrees."""
         turn = marched * (2 * np.pi / self.stride)
         sunk = self.build.dip * (0.5 + 0.5 * np.cos(2 * turn - 1.2))
         return sunk, self.build.nod * np.sin(2 * turn + 2.6), self.build.sway * np.cos(turn - 1.7)

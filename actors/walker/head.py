@@ -9,7 +9,7 @@ from actors.walker.build import WalkerBuild
 
 @dataclass(slots=True)
 class Head:
-    """Degrees against the hull."""
+    """The head's angles in degrees, relative to the hull."""
 
     build: WalkerBuild
     yaw: float = 0.0

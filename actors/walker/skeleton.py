@@ -1,4 +1,4 @@
-"""Where every part of a walker is, for many ticks or many walkers at once."""
+"""Computes the position of every part of a walker, for many ticks or many walkers at once."""
 
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ STRAIGHTEST = 0.998  # of a leg's length; a knee that locked straight would have
 
 
 class Skeleton(NamedTuple):
-    """World positions, with n rows each."""
+    """The world positions of a walker's parts. Each array has n rows."""
 
     position: Array  # n×3, on the ground below the hull's centre
     hull: Array  # n×3, the hull's centre
@@ -52,19 +52,19 @@ def knee_axes(joints: Array) -> Array:
 
 
 def leg_clearance(build: WalkerBuild, joints: Array, points: Array) -> Array:
-    """n×4 metres from each of n points to the surface of each leg, pads included."""
+    """Return the n×4 distances in metres from n points to the surface of each leg, including its pad."""
     nearer_bone = bone_distances(joints, points[:, None]).reshape(-1, 4, 2).min(axis=-1)
     pads = lengths(points[:, None] - joints[:, :, FOOT])
     return np.minimum(nearer_bone - build.leg_radius, pads - build.pad_radius)
 
 
 def bones(joints: Array) -> tuple[Array, Array]:
-    """The upper and lower ends of the thighs and shins, n×8×3 each."""
+    """Return the upper and lower ends of the thighs and shins, as two n×8×3 arrays."""
     return joints[:, :, HIP:FOOT].reshape(-1, 8, 3), joints[:, :, KNEE:].reshape(-1, 8, 3)
 
 
 def bone_distances(joints: Array, points: Array) -> Array:
-    """n×8×K metres from the axis of each bone to n×K points. By dot products, which spares n×8×K vectors."""
+    """Return n×8×K metres from each bone's axis to n×K points. Dot products avoid building n×8×K vectors."""
     near = joints[:, :1, KNEE]  # squares of world positions would lose the centimetres
     (starts, ends), across = (each - near for each in bones(joints)), (points - near).swapaxes(1, 2)
     axes = ends - starts
@@ -77,7 +77,7 @@ def bone_distances(joints: Array, points: Array) -> Array:
 
 
 def _bend(build: WalkerBuild, hips: Array, stance: Stance) -> Array:
-    """Two equal bones from hip to foot, with the knee forward. A leg out of reach drags its foot."""
+    """Solve two equal bones from hip to foot, with the knee forward. A leg that cannot reach drags its foot."""
     down = stance.feet - hips
     span, longest = lengths(down)[..., None], 2 * build.bone * STRAIGHTEST
     way = down / span

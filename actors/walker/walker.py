@@ -45,7 +45,7 @@ class Walker:
 
     @property
     def origin(self) -> Point:
-        """Of the walker frame, while it stands."""
+        """The origin of the walker's frame. It is valid while the walker stands."""
         if self._origin[1] != self.y or self._origin[0] != self.x:
             self._origin = self.x, self.y, self.terrain.height(self.x, self.y)
         return self._origin
@@ -56,14 +56,14 @@ class Walker:
 
     @property
     def muzzle(self) -> Point:
-        """Where the chin cannons end, while it stands."""
+        """The position of the chin cannons' tips. It is valid while the walker stands."""
         build = self.build
         pivot = self.x, self.y + build.head_reach, self.origin[2] + build.head_height - build.chin_drop
         return along(pivot, direction(self.head.yaw, self.head.pitch), build.chin_reach + build.head_radius)
 
     @property
     def hull_centre(self) -> Point:
-        """Standing or fallen, to within a few centimetres."""
+        """The hull's centre, to within a few centimetres, whether the walker is standing or fallen."""
         hull = self.shapes()[HULL]
         x, y, z = hull.start + hull.axis / 2
         return along(self.origin, (x, y, z), 1.0)
@@ -89,12 +89,12 @@ class Walker:
         self.head.look(*_thrown_head(self.terrain, self.x, fall))
 
     def pose(self) -> Skeleton:
-        """The exact skeleton now, as one row. Too slow for every tick."""
+        """Return the exact current skeleton as one row. This is too slow to call on every tick."""
         head = np.array([[self.head.yaw, self.head.pitch, 0.0]])
         return skeleton(self.build, self.terrain, np.array([[self.x, self.y]]), np.array([self.fall]), head)
 
     def shapes(self) -> list[Capsule]:
-        """Its `capsules` now, in the walker frame."""
+        """Return the walker's current `capsules`, in its own frame."""
         if self.fall:
             return _fallen_shapes(self.build, self.terrain, self.x, self.y, round(self.fall * FALL_STEPS))
         phase = round(self.y / self.build.stride * PHASE_STEPS) % PHASE_STEPS
@@ -104,13 +104,13 @@ class Walker:
         return abs(point[0] - self.x) < REACH + margin and abs(point[1] - self.y) < REACH + margin
 
     def depenetrate(self, centre: Point, radius: float) -> Point | None:
-        """The move that takes a sphere out of the walker; None if they do not touch."""
+        """Return the move that takes a sphere out of the walker, or None if they do not touch."""
         return (
             depenetrate(self.shapes(), between(self.origin, centre), radius) if self.is_near(centre, radius) else None
         )
 
     def raycast(self, origin: Point, velocity: Point, *, is_marching: bool = True) -> float:
-        """When a point that leaves `origin` at `velocity` meets the walker; infinity if never."""
+        """Return the time at which a point leaving `origin` at `velocity` hits the walker, or infinity."""
         vx, vy, vz = velocity[0], velocity[1] - self.speed * is_marching, velocity[2]
         dx, dy = self.x - origin[0], self.y - origin[1]
         if (dx * vy - dy * vx) ** 2 > REACH**2 * (vx * vx + vy * vy):
@@ -119,7 +119,7 @@ class Walker:
 
 
 def capsules(build: WalkerBuild, joints: Array, hull: Array, head: Array, chin: Array) -> list[Capsule]:
-    """The collision shapes of one row of a skeleton: four shins from the foot up, then thighs, pads, hull and head."""
+    """Return the collision shapes for one skeleton row: four shins from the foot up, thighs, pads, hull and head."""
     legs = [[LVector3d(*joint) for joint in leg] for leg in joints.tolist()]
     centre, pivot, jaw = (LVector3d(*part.tolist()) for part in (hull, head, chin))
     girth = (build.height - build.belly) / 2

@@ -28,7 +28,7 @@ def read(playhead: Playhead, number: Number, what: str) -> float:
 
 
 def resolve_duration(playhead: Playhead, length: Fixed | Elastic | ClipLength) -> None:
-    """Work out a length that is known on entry. What rounding leaves out is carried to the next beat."""
+    """Set a duration that is known when the beat starts. The rounding error is carried over to the next beat."""
     progress = playhead.progress
     if isinstance(length, Elastic):
         seconds = read(playhead, lambda run: max(length.measure(run), length.at_least), "The elastic length")
@@ -55,7 +55,7 @@ def stated_seconds(playhead: Playhead, length: Fixed | ClipLength) -> float:
 
 
 def gate_has_ended(playhead: Playhead, gate: Gate) -> bool:
-    """Read the gate's bound and condition for this tick, and note a time-out."""
+    """Return whether the gate's condition holds or its time limit has passed on this tick, and record a timeout."""
     progress = playhead.progress
     bound = max(read(playhead, gate.at_most, "at_most"), gate.at_least)
     progress.at_least, progress.at_most = float(gate.at_least), None if math.isinf(bound) else bound

@@ -28,7 +28,7 @@ class ClaimTable:
         return self.owners.keys().isdisjoint(names)
 
     def require_free(self, names: Iterable[str], sequence: str, family: Collection[int]) -> None:
-        """Refuse if a run outside `family` holds any of `names`."""
+        """Raise an error if a run outside `family` holds any of `names`."""
         for name in names:
             owner = self.owners.get(name)
             if owner is not None and owner not in family:
@@ -40,7 +40,7 @@ class ClaimTable:
                 )
 
     def hold_only(self, wanted: Mapping[int, Collection[str]]) -> None:
-        """In one step, make these names all that each run holds, less any that a run around it holds already."""
+        """Replace each run's claims with the wanted names in one step, except those that an enclosing run holds."""
         for run, names in wanted.items():
             held = self._held_by.pop(run, {})
             for name in [name for name in held if name not in names]:

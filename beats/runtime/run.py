@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 
 class Run(Generic[W]):
-    """The one argument of every function in a story. `await run` waits for its outcome."""
+    """A run is the one argument of every function in a story. `await run` waits for its outcome."""
 
     def __init__(self, playhead: Playhead) -> None:
         self.sequencer: Sequencer[W] = playhead.core.sequencer
@@ -34,7 +34,7 @@ class Run(Generic[W]):
 
     @property
     def world(self) -> W:
-        """Whatever the sequencer was given as its world."""
+        """The object that was passed to the sequencer as `world`."""
         return self.sequencer.world
 
     @property
@@ -54,7 +54,7 @@ class Run(Generic[W]):
 
     @property
     def elapsed(self) -> float:
-        """Seconds into the beat."""
+        """The seconds since the current beat started."""
         return self._progress.elapsed / RATE
 
     @property
@@ -69,7 +69,7 @@ class Run(Generic[W]):
 
     @property
     def beat(self) -> str:
-        """The name of the present beat, or of the last one reached."""
+        """The name of the current beat, or of the last one reached."""
         return self._playhead.beat.name
 
     @property
@@ -155,7 +155,7 @@ class Run(Generic[W]):
         return self.sequencer.random(name)
 
     def emit(self, name: str, /, **data: Any) -> None:
-        """Fire a cue that is not on the beat sheet, as part of this run. Nothing fires after the end."""
+        """Fire a cue that no beat lists, as part of this run. Nothing fires once the run has ended."""
         self._playhead.core.do(self._playhead.emit, name, data)
 
     def recast(self, **actors: str) -> None:
@@ -167,11 +167,11 @@ class Run(Generic[W]):
             self._playhead.core.do(self._playhead.recast, actors)
 
     def abort(self, reason: str = "abort() was called") -> None:
-        """Leave at once: fire the `on_abort` cues and give every claim back. A second call does nothing."""
+        """End the run now: fire the `on_abort` cues and release every claim. A second call does nothing."""
         self._playhead.core.do(self._playhead.abort, str(reason))
 
     def skip(self) -> None:
-        """Apply each remaining beat's end at once, and fire the remaining cues marked as skipped."""
+        """Jump to the end: apply the final state of each remaining beat, and fire its cues marked as skipped."""
         self._playhead.core.do(self._playhead.skip)
 
     def __deepcopy__(self, memo: object) -> Run[W]:

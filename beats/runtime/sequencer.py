@@ -77,7 +77,7 @@ class Sequencer(Generic[W]):
 
     @property
     def dt(self) -> float:
-        """The game seconds in the present tick. Actors step by this."""
+        """The length of the current tick in game seconds. Actors advance by this much."""
         return self.time_scale / RATE
 
     @property
@@ -87,7 +87,7 @@ class Sequencer(Generic[W]):
 
     @property
     def fraction(self) -> float:
-        """How far the host's clock is past the present tick, from 0 to 1."""
+        """How far the host's clock is past the current tick, as a fraction of a tick from 0 to 1."""
         return self._core.fraction
 
     @property
@@ -97,7 +97,7 @@ class Sequencer(Generic[W]):
 
     @property
     def subject(self) -> str | None:
-        """The actor that the newest run with a subject wants the camera on."""
+        """The actor that the camera should film: the subject of the newest run that has one."""
         return self._core.subject
 
     @property

@@ -1,4 +1,4 @@
-"""What a person or an autopilot does in one tick."""
+"""The controls that a player or an autopilot gives in one tick."""
 
 from __future__ import annotations
 

@@ -32,7 +32,7 @@ def installed_scene_names() -> list[str]:
 
 
 def installed_scene(name: str) -> Scene:
-    """A scene from the entry-point group. `name` is never taken for a path, so it may come from a take."""
+    """Load a scene from the entry-point group. `name` is never read as a path, so it may safely come from a take."""
     entries = metadata.entry_points(group=SCENE_GROUP)
     if name not in entries.names:
         raise UnknownNameError.among(sorted(entries.names), "installed scene", name)

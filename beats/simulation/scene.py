@@ -32,7 +32,7 @@ PARAMETERS = {
 
 
 def idle(world: Any, sequencer: Sequencer) -> Controls:
-    """The pilot who touches nothing."""
+    """An autopilot that touches no controls."""
     return Controls()
 
 
@@ -119,7 +119,7 @@ class Scene(Generic[W]):
         return self.pilots[name]
 
     def load(self, part: Part) -> Any:
-        """The part, imported now if it was given by name; None if the scene has none."""
+        """Return an optional part of the scene, importing it if it was given by name, or None if there is none."""
         given = getattr(self, part)
         if not isinstance(given, str):
             return given

@@ -1,4 +1,4 @@
-"""Ranges of seeds as people type them."""
+"""Parses ranges of seeds as people type them."""
 
 import re
 
@@ -9,7 +9,7 @@ _RANGE = re.compile(r"(\d{1,16})(?:[-–](\d{1,16}))?")
 
 
 def parse_seeds(text: str) -> list[int]:
-    """`0-199`, `7` or `1,5,20-29`."""
+    """Return the seeds in text such as `0-199`, `7` or `1,5,20-29`."""
     seeds: dict[int, None] = {}
     for part in text.replace(" ", "").split(","):
         match = _RANGE.fullmatch(part)

@@ -1,4 +1,4 @@
-"""Runs a scene: seed and controls in, take out."""
+"""Runs a scene from a seed and controls, and records a take."""
 
 from __future__ import annotations
 
@@ -116,7 +116,7 @@ class Simulation:
         self.sequencer.step(self._step_world)
 
     def autopilot(self) -> Controls:
-        """What the autopilot would do now."""
+        """Return the controls that the autopilot would give now."""
         controls = self._pilot(self.world, self.sequencer)
         if not isinstance(controls, Controls):
             raise SceneError(f"Pilot {self._pilot_name!r} returned {controls!r}.\n  Write: return Controls(fire=True)")
@@ -253,7 +253,7 @@ def record(
 
 
 def replay(scene: Scene | str, take: Take, until: int | None = None) -> Simulation:
-    """A fresh simulation fed `take`'s controls, up to and including tick `until` or to the end."""
+    """Return a new simulation that has played `take`'s controls, through tick `until` or to the end."""
     simulation = Simulation(scene, take.seed, clips=take.log.clips)
     for controls in _controls_of(take, simulation.scene, take.ticks if until is None else until + 1):
         simulation.step(controls)
@@ -267,7 +267,7 @@ def require_length(seconds: float) -> None:
 
 
 def why_none_completed(take: Take) -> str | None:
-    """One sentence on why `take` has no completed run; None if it has one, or has no sequence to run."""
+    """Explain in one sentence why `take` has no completed run. Return None if it has one, or has no sequence."""
     runs = [run for run in take.runs if run.parent is None]
     if any(run.outcome == "completed" for run in runs) or not (runs or take.log.beat_names):
         return None

@@ -121,12 +121,12 @@ def clip(key: str, *, default: float | None = None) -> ClipLength[W]:
 
 
 def nested(sequence: Sequence[W]) -> Nested[W]:
-    """The beat plays `sequence` with the same cast. If either is aborted, both are."""
+    """Make the beat play `sequence` with the same cast. If either run is aborted, both are."""
     return Nested((Option(None, sequence),))
 
 
 def branch(condition: Condition[W], then: Sequence[W], otherwise: Sequence[W] | None = None) -> Nested[W]:
-    """The beat plays `then` if `condition(run)` holds on entry; if not, `otherwise` or nothing."""
+    """Make the beat play `then` if `condition(run)` holds when it starts, or else `otherwise` if that is given."""
     require_function(condition, "A branch", "branch(alarm_is_up, fight, otherwise=sneak)")
     fallback = () if otherwise is None else (Option(None, otherwise),)
     return Nested((Option(condition, then), *fallback))

@@ -21,9 +21,9 @@ CHANNEL_NAME = re.compile(r"\w+([.-]\w+)*")
 
 @dataclass(frozen=True, eq=False)
 class Derived:
-    """Channels that follow from others. `compute(take, start, stop)` returns their rows for those ticks, by name.
+    """Channels computed from other channels. `compute(take, start, stop)` returns their rows for those ticks, by name.
 
-    A row must not depend on which other rows were asked for. With `saved`, they go in the take file too.
+    A row must not depend on which other rows were asked for. With `saved`, they are written to the take file too.
     """
 
     names: tuple[str, ...]

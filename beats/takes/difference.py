@@ -1,4 +1,4 @@
-"""Where two takes part, and how their beats and cues moved."""
+"""Finds where two takes first differ, and how their beats and cues moved."""
 
 import math
 from collections import Counter
@@ -27,7 +27,7 @@ class Difference:
 def first_difference(
     a: Take, b: Take, *, until: int | None = None, channels: Iterable[str] | None = None, tolerance: float = 0.0
 ) -> Difference | None:
-    """The earliest disagreement in beats, cues, channels or constants, up to and including tick `until`; or None."""
+    """Return the earliest difference in beats, cues, channels or constants through tick `until`, or None."""
     channels = [channels] if isinstance(channels, str) else channels
     stop = min(a.ticks, b.ticks, math.inf if until is None else until + 1)
     # A game that ended in an error, or has not been advanced yet, has events on the tick after its last.
@@ -41,7 +41,7 @@ def first_difference(
 
 
 def describe_moves(a: Take, b: Take) -> Iterator[str]:
-    """A line for each run, beat and cue that is not in `b` as it is in `a`."""
+    """Yield a line for each run, beat and cue that differs between `a` and `b`."""
     cues_a, cues_b = cues_by_run(a.cues), cues_by_run(b.cues)
     for index, (one, other) in enumerate(zip_longest(a.runs, b.runs)):
         if one is None or other is None:

@@ -79,7 +79,7 @@ def load_take(path: str | Path) -> Take:
 
 
 def log_as_json(take: Take) -> str:
-    """The contents of `take.json`."""
+    """Return the contents of `take.json`."""
     channels = [*take.stored, *(name for name, group in take.derived.items() if group.saved)]
     header = {"format": FORMAT, "rate": RATE, "ticks": take.ticks, "channels": channels}
     return json.dumps(header | _as_mapping(take.log), default=_as_mapping)
@@ -140,9 +140,9 @@ def _read_contents(archive: zipfile.ZipFile, path: Path) -> dict[str, Any]:
 
 
 def _read_channels(archive: zipfile.ZipFile, ticks: int) -> dict[str, Array]:
-    """Unpacking runs on every core, once every member is open and its header is read.
+    """Open every member and read its header, and then decompress the members on all cores.
 
-    Neither of those is safe beside other threads: `zipfile` seeks from a shared position, and numpy uses `ast`.
+    The first two steps are not thread-safe: `zipfile` seeks from a shared position, and numpy uses `ast`.
     """
     blanks = {}
     with ExitStack() as members, ThreadPoolExecutor() as pool:
@@ -156,7 +156,7 @@ def _read_channels(archive: zipfile.ZipFile, ticks: int) -> dict[str, Array]:
 
 
 def _blank_channel(name: str, member: IO[bytes], unpacked: int, ticks: int) -> Array:
-    """The array that the header describes, once it is known to claim no more than the member holds."""
+    """Allocate the array that the header describes, after checking that the member is large enough to fill it."""
     npy.read_magic(member)
     shape, is_fortran, dtype = npy.read_array_header_1_0(member)
     size = math.prod(shape) * dtype.itemsize

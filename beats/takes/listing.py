@@ -1,4 +1,4 @@
-"""Takes as text: the listing that `director show` prints, and the strip under a failed assertion."""
+"""Formats takes as text: the listing that `director show` prints, and the strip under a failed assertion."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -13,7 +13,7 @@ STRIP_WIDTH = 72  # characters
 
 
 def describe(take: Take) -> str:
-    """Each run's beats as bars, with their cues under them, and a count of the other cues."""
+    """Return a listing of each run's beats as bars, with their cues under them, and a count of the other cues."""
     flown = f"pilot {take.log.pilot}" if take.log.pilot else "flown by hand"
     lines = [f"{take.scene}, seed {take.seed}, {flown}: {take.seconds:.2f} s, {take.ticks} ticks"]
     by_run = cues_by_run(take.cues)
@@ -26,7 +26,7 @@ def describe(take: Take) -> str:
 
 
 def strip(run: RunRecord | None, ticks: int, marks: Iterable[tuple[str, float, float]]) -> str:
-    """The beats of `run` on one line, or a bare take of `ticks`, over a line for each (label, first tick, last)."""
+    """Draw the beats of `run` (or a blank take of `ticks`) on one line, then a line for each (label, first, last)."""
     marks = list(marks)
     start = min([run.start if run else 0, *(first for _, first, _ in marks)])
     end = max([run.end if run else ticks, *(last for _, _, last in marks), start + 1])

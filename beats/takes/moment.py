@@ -1,4 +1,4 @@
-"""A take at one instant: all that the picture, the HUD and the sound may depend on."""
+"""A take at one instant. The picture, the HUD and the sound may depend on nothing else."""
 
 from __future__ import annotations
 
@@ -41,12 +41,12 @@ class Moment:
 
     @property
     def seconds(self) -> float:
-        """The viewer's time, which HUD and radio go by."""
+        """The viewer's time in seconds, which the HUD and the radio follow."""
         return self.exact_tick / RATE
 
     @cached_property
     def game_time(self) -> float:
-        """Game seconds, which world effects age by."""
+        """The game time in seconds, which effects in the world follow."""
         return float(self[GAME_TIME])
 
     def __contains__(self, name: str) -> bool:
@@ -61,7 +61,7 @@ class Moment:
         return self[name] if self.take.exists(name, self.tick) else default
 
     def recent(self, name: str, within: float, *, viewer_time: bool = False) -> list[tuple[Cue, float]]:
-        """Each cue `name` of the last `within` seconds with its age, oldest first. Skipped cues are left out."""
+        """Return each cue `name` of the last `within` seconds with its age, oldest first. Skipped cues are left out."""
         cues = self.take.cues_named(name)
         stop = bisect_right(cues, self.tick, key=TICK_OF)
         if stop == 0:
@@ -81,7 +81,7 @@ class Moment:
 
     @cached_property
     def playing(self) -> list[Playing]:
-        """The beat of each run that is going now, oldest run first."""
+        """The current beat of each active run, oldest run first."""
         found = []
         for run in self.take.runs:
             if run.start <= self.tick <= run.end:

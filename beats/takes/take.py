@@ -24,7 +24,7 @@ DERIVE_AT_ONCE = 2048  # ticks; bounds the memory of a derivation
 
 @dataclass
 class Log:
-    """All of a take but its channels: the contents of `take.json`."""
+    """Everything in a take except its channels. It is stored as `take.json`."""
 
     scene: str
     seed: int
@@ -92,7 +92,7 @@ class Take:
 
     @property
     def seconds(self) -> float:
-        """The length, in the viewer's time."""
+        """The take's length in seconds of the viewer's time."""
         return self.ticks / RATE
 
     @property
@@ -101,18 +101,18 @@ class Take:
 
     @property
     def beat_names(self) -> list[str]:
-        """Every beat that was or could have been reached."""
+        """The name of every beat that was reached or could have been."""
         written = (name for names in self.log.beat_names.values() for name in names)
         return list(dict.fromkeys([*written, *(span.name for run in self.runs for span in run.beats)]))
 
     @property
     def cue_names(self) -> list[str]:
-        """Every cue that fired or could have."""
+        """The name of every cue that fired or could have fired."""
         self._index_cues()
         return list(dict.fromkeys([*self.log.cue_names, *self._by_name]))
 
     def derive_with(self, derived: Iterable[Derived]) -> None:
-        """Offer these channels too. What is stored wins, so a saved take outlives a retuning of its scene."""
+        """Add derived channels. A stored channel takes priority, so retuning a scene does not change a saved take."""
         self.derived |= {name: group for group in derived for name in group.names if name not in self.stored}
 
     def __contains__(self, name: str) -> bool:
@@ -126,7 +126,7 @@ class Take:
         return count > 0 and ((stop := spans[count - 1][1]) is None or tick < stop)
 
     def __getitem__(self, name: str) -> Array:
-        """A whole channel, with the tick as first axis."""
+        """Return a whole channel, with the tick as its first axis."""
         if name in self.stored:
             return self.stored[name]
         group = self._group_of(name)
@@ -136,7 +136,7 @@ class Take:
         return self._whole[group][name]
 
     def rows(self, name: str, start: int, stop: int) -> Array:
-        """Ticks `start` to `stop` of a channel. A derived one is computed for those ticks alone."""
+        """Return a channel's rows from tick `start` to `stop`. A derived channel is computed for only those ticks."""
         if name in self.stored:
             return self.stored[name][start:stop]
         group, stop = self._group_of(name), min(stop, self.ticks)
@@ -159,11 +159,11 @@ class Take:
             yield chunk
 
     def at(self, tick: float) -> Moment:
-        """The state at `tick`, which may lie between two ticks and is held within the take."""
+        """Return the state at `tick`, which may lie between two ticks and is clamped to the take."""
         return Moment(self, tick)
 
     def cues_named(self, name: str) -> list[Cue]:
-        """The cues called `name`, in order, skipped ones too. Do not change the list."""
+        """Return the cues called `name` in order, including skipped ones. Do not change the list."""
         self._index_cues()
         return self._by_name.get(name, [])
 

@@ -1,4 +1,4 @@
-"""Times as people type them: `12.5`, `750t`, `collapse`, `collapse:0.5` or `fireball+0.3`."""
+"""Parses times as people type them: `12.5`, `750t`, `collapse`, `collapse:0.5` or `fireball+0.3`."""
 
 import re
 
@@ -13,7 +13,7 @@ _NAMED = re.compile(rf"(?P<name>[^\W\d]\w*)(?::(?P<u>{_NUMBER}))?(?:(?P<amount>[
 
 
 def tick_of(take: Take, time: str, run: int | None = None) -> float:
-    """The tick that `time` names. `run` indexes the take's runs; by default a completed run is preferred."""
+    """Return the tick that `time` names. `run` indexes the take's runs; by default a completed run is preferred."""
     text = time.replace(" ", "")
     match = _PLAIN.fullmatch(text) or _NAMED.fullmatch(text)
     if match is None:
@@ -29,7 +29,7 @@ def tick_of(take: Take, time: str, run: int | None = None) -> float:
 
 
 def beat_span(take: Take, name: str, run: int | None = None) -> BeatSpan:
-    """The ticks of the beat `name`, in run `run` or else in the first run to reach it, completed runs first."""
+    """Return the ticks of the beat `name` in `run`, or in the first run to reach it, preferring completed runs."""
     if name not in take.beat_names:
         raise UnknownNameError.among(take.beat_names, "beat", name)
     for index in runs_by_preference(take, run):

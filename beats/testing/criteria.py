@@ -1,4 +1,4 @@
-"""A scene's criteria, stated once, for pytest, `director check` and the studio alike."""
+"""A scene's acceptance criteria, which pytest, `director check` and the studio all use."""
 
 from __future__ import annotations
 

@@ -21,7 +21,7 @@ MOST_MARKS = 5
 
 @dataclass(frozen=True)
 class CueExpectation:
-    """Every assertion but `never` fails if the cue did not fire. They chain."""
+    """Every assertion except `never` fails if the cue did not fire. The assertions can be chained."""
 
     scope: Scope
     label: str
@@ -34,7 +34,7 @@ class CueExpectation:
 
     @property
     def first(self) -> Cue:
-        """The first that fired, to read its tick or data."""
+        """The first matching cue that fired. Use it to read the cue's tick or data."""
         return self.fires().cues[0]
 
     def fires(self) -> CueExpectation:
@@ -51,7 +51,7 @@ class CueExpectation:
         return self.times(1)
 
     def never(self, *, during: str | None = None) -> CueExpectation:
-        """It does not fire at all, or not in the beat `during`, which must have been reached."""
+        """Assert that the cue never fires, or never in the beat `during`, which must have been reached."""
         if during is None:
             self.times(0)
         else:
@@ -71,11 +71,11 @@ class CueExpectation:
         return self
 
     def precedes(self, other: str, /, *, by: Gap | None = None, **data: object) -> CueExpectation:
-        """Each time, `other` comes after it in the same run, the next one `by` seconds later."""
+        """Assert that `other` comes after each firing in the same run, and that the next one is `by` seconds later."""
         return self._beside(CueExpectation.of(self.scope, other, data), by, way=1)
 
     def follows(self, other: str, /, *, by: Gap | None = None, **data: object) -> CueExpectation:
-        """Each time, `other` came before it in the same run, the last one `by` seconds earlier."""
+        """Assert that `other` came before each firing in the same run, and that the last was `by` seconds earlier."""
         return self._beside(CueExpectation.of(self.scope, other, data), by, way=-1)
 
     def _beside(self, other: CueExpectation, by: Gap | None, way: int) -> CueExpectation:

@@ -1,4 +1,4 @@
-"""Says how to look at the take behind a failure."""
+"""Tells the user how to open the take that failed a check."""
 
 from pathlib import Path
 
@@ -8,7 +8,7 @@ from beats.takes.take import Take
 
 
 def opening_command(take: Take, tick: int, path: Path) -> str:
-    """The command that opens `take`, saved at `path`, at `tick`."""
+    """Return the command that opens `take`, saved at `path`, at `tick`."""
     command = ["director", "studio", str(path), "--at", f"{tick}t"]
     if take.game_file is not None:
         command += ["--game", take.game_file]

@@ -1,4 +1,4 @@
-"""`expect(take)`: assertions that read like acceptance criteria. None passes for want of something to check."""
+"""`expect(take)` gives assertions that read like acceptance criteria. Each fails if it has nothing to check."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ def expect(take: Take) -> Expectation:
 
 
 class Expectation:
-    """About a whole take, or about one run of it after `run()`."""
+    """Assertions about a whole take, or about one of its runs after `run()`."""
 
     def __init__(self, scope: Scope) -> None:
         self.scope = scope
@@ -37,13 +37,13 @@ class Expectation:
 
     @property
     def record(self) -> RunRecord:
-        """The chosen run as the take has it."""
+        """The take's record of the chosen run."""
         if self.scope.run is None:
             raise DirectorError("Choose a run first: expect(take).run(0).record")
         return self.take.runs[self.scope.run]
 
     def runs(self, *, sequence: str | None = None, outcome: Outcome | None = None) -> list[Expectation]:
-        """Each run that matches. It fails if none does, so a loop over them cannot pass by being empty."""
+        """Return each matching run. This fails if none matches, so a loop over them cannot pass by being empty."""
         if sequence is not None:
             require_known(self.scope.index.sequence_names, "sequence", sequence)
         if outcome is not None:
@@ -59,13 +59,13 @@ class Expectation:
         return [Expectation(self.scope.narrowed_to(index)) for index in found]
 
     def run(self, index: int = 0, *, sequence: str | None = None, outcome: Outcome | None = None) -> Expectation:
-        """One run: the `index`th of those that match. −1 is the last."""
+        """Choose the matching run at `index`, where −1 is the last."""
         runs = self.runs(sequence=sequence, outcome=outcome)
         self.scope.require(-len(runs) <= index < len(runs), f"run {index}", f"there are {len(runs)}", self.take.ticks)
         return runs[index]
 
     def beats(self, *names: str) -> Expectation:
-        """The chosen run had exactly these beats; with none chosen, so did each completed run of their sequence."""
+        """Assert that the chosen run had exactly these beats, or else that each completed run of their sequence did."""
         if not names:
             raise DirectorError('beats() needs the names, in order: beats("order", "answer")')
         for name in names:
@@ -90,11 +90,11 @@ class Expectation:
         return self
 
     def beat(self, name: str) -> BeatExpectation:
-        """A beat, which must have been reached."""
+        """Choose a beat, which must have been reached."""
         return BeatExpectation(self.scope, name, [visit.span for visit in self.scope.visits(name)])
 
     def cue(self, name: str, /, **data: object) -> CueExpectation:
-        """The cues called `name` whose data includes `data`."""
+        """Choose the cues called `name` whose data includes `data`."""
         return CueExpectation.of(self.scope, name, data)
 
     def channel(self, name: str) -> ValueExpectation:
@@ -105,7 +105,7 @@ class Expectation:
         return self.measured(name, self.take[name][ticks], at=ticks)
 
     def measured(self, what: str, values: Any, unit: str = "", *, at: Any = None) -> ValueExpectation:
-        """Your own numbers. `at` is the tick of the first, with one a tick from there; or a tick for each."""
+        """Check your own numbers. `at` is the tick of the first, with the rest a tick apart, or a tick for each."""
         rows = np.atleast_1d(values)
         ticks = np.asarray(self.scope.ticks[0] if at is None else at)
         if ticks.ndim and ticks.shape != rows.shape[:1]:
@@ -115,12 +115,12 @@ class Expectation:
     def that(
         self, holds: object, expected: str, actual: object = "it was not so", *, at: int | None = None
     ) -> Expectation:
-        """Your own condition: `that(runner == "rogue3", "Rogue 3 to fly", f"{runner} did")`."""
+        """Assert your own condition: `that(runner == "rogue3", "Rogue 3 to fly", f"{runner} did")`."""
         self.scope.require(bool(holds), expected, str(actual), self.scope.ticks[0] if at is None else at)
         return self
 
     def claims_given_back(self) -> Expectation:
-        """Every run that has ended held nothing past its end."""
+        """Assert that every run that has ended released its claims by its end."""
         ended = [run for run in self.scope.runs if self.take.runs[run].outcome != "running"]
         claims = [claim for run in ended for claim in self.scope.index.claims[run]]
         actual = "no run that has ended took any" if ended else "no run has ended"
@@ -132,7 +132,7 @@ class Expectation:
         return self
 
     def matches(self, other: Take, *, channels: Iterable[str] | None = None, tolerance: float = 0.0) -> Expectation:
-        """The same beats, cues and channels as `other`; or only these `channels`."""
+        """Assert that the take has the same beats, cues and channels as `other`, or compare only `channels`."""
         difference = first_difference(other, self.take, channels=channels, tolerance=tolerance)
         what, tick = (difference.what, difference.tick) if difference else ("", None)
         self.that(difference is None, "the two takes to agree", what, at=tick)

@@ -1,4 +1,4 @@
-"""What an assertion looks at, a whole take or one run of it, and how it reports."""
+"""The scope of an assertion, which is a whole take or one run, and how a failure is reported."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ class ExpectationError(AssertionError):
 
 @dataclass(frozen=True)
 class Measurement:
-    """A number that was held against a limit."""
+    """A number that was checked against a limit."""
 
     what: str
     value: float
@@ -40,7 +40,7 @@ class Measurement:
 
     @property
     def margin(self) -> float:
-        """How far inside its limits the value is; negative outside them."""
+        """How far inside its limits the value is. It is negative outside them."""
         return -math.inf if math.isnan(self.value) else min(self.value - self.low, self.high - self.value)
 
     @property
@@ -119,7 +119,7 @@ class Scope:
             self._fail(f"{measurement.what} to be {measurement.limit}", f"it was {measurement.actual}", tick, marks)
 
     def require(self, holds: bool, expected: str, actual: str, tick: int, marks: Iterable[Mark] = ()) -> None:
-        """A check with no number to it. It counts as a check, so that a criterion is known to have applied."""
+        """Check a condition with no measurement. It still counts as a check, to show that the criterion applied."""
         self.measurements.append(Measurement("", float(holds), 1.0, 1.0))
         if not holds:
             self._fail(expected, actual, tick, marks)

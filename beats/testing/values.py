@@ -19,7 +19,7 @@ JUMP = 4  # A step is a jump if it is more than this many times the step before 
 
 @dataclass(frozen=True)
 class ValueExpectation:
-    """Every assertion fails on no values at all, and on NaN."""
+    """Every assertion fails if there are no values, or if any is NaN."""
 
     scope: Scope
     what: str
@@ -28,7 +28,7 @@ class ValueExpectation:
     unit: str = ""
 
     def __getitem__(self, part: int | tuple[int, ...]) -> ValueExpectation:
-        """One component: `channel("ship.position")[2]` is the height."""
+        """Choose one component: `channel("ship.position")[2]` is the height."""
         index = part if isinstance(part, tuple) else (part,)
         everywhere: Any = (slice(None), *index)
         return replace(self, what=f"{self.what}{list(index)}", values=self.values[everywhere])
@@ -49,7 +49,7 @@ class ValueExpectation:
         return replace(self, what=what, values=self.values[inside], ticks=self.ticks[inside])
 
     def within(self, low: float, high: float) -> ValueExpectation:
-        """Every value lies from `low` to `high`."""
+        """Assert that every value is between `low` and `high`, inclusive."""
         return self._hold(low, high, self.what, is_every=True)
 
     def at_most(self, high: float) -> ValueExpectation:
@@ -59,7 +59,7 @@ class ValueExpectation:
         return self.within(low, math.inf)
 
     def reaches(self, low: float, high: float = math.inf) -> ValueExpectation:
-        """Some value lies from `low` to `high`."""
+        """Assert that at least one value is between `low` and `high`, inclusive."""
         return self._hold(low, high, f"the best of {self.what}", is_every=False)
 
     def _stretches(self, first: str, last: str | None) -> list[tuple[int, BeatSpan]]:

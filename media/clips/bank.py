@@ -1,4 +1,4 @@
-"""Every world sound, end to end in one array, so that the mixer reads all that are playing at once."""
+"""Packs every world sound into one array, so that the mixer can read all the playing sounds at once."""
 
 import zlib
 from dataclasses import dataclass
@@ -51,7 +51,7 @@ class Bank:
         self._ticks = sliding_window_view(self._samples, PER_TICK)
 
     def read(self, starts: NDArray[np.int64], spans: NDArray[np.int64]) -> Samples:
-        """A tick's worth of samples from each start, stretched from the span of samples that goes by in it."""
+        """Return one tick of samples from each start, resampled from the span of samples that plays in that tick."""
         rows = self._ticks[starts]
         by_filter: dict[float, list[int]] = {}
         for index in np.flatnonzero(spans != PER_TICK).tolist():

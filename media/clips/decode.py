@@ -1,4 +1,4 @@
-"""Decodes a clip once and whole, since only that shows its real length and whether it is cut off."""
+"""Decodes a whole clip once, since only that shows its real length and whether it is truncated."""
 
 from collections import Counter
 from pathlib import Path
@@ -29,7 +29,7 @@ OPTIONS = {"format_whitelist": CONTAINERS, "protocol_whitelist": "file"}
 
 
 class _UnusableError(Exception):
-    """Ends the sentence that begins with the clip's name."""
+    """The message completes a sentence that begins with the clip's name."""
 
 
 def decode(path: Path, digest: str, name: str, progress: BarFactory, *, as_music: bool = False) -> DecodedClip:

@@ -30,12 +30,12 @@ class DecodedClip:
 
     @cached_property
     def onset(self) -> int:
-        """The first sample of speech, or the last sample if there is none."""
+        """The index of the first sample of speech, or of the last sample if there is no speech."""
         loud = np.abs(self.samples) > SPEECH
         return int(loud.argmax()) if loud.any() else len(loud)
 
     def frame_at(self, seconds: float) -> int:
-        """The frame showing then. The first and the last are held."""
+        """Return the index of the frame shown at `seconds`, clamped to the first and last frames."""
         return max(int(self.frame_times.searchsorted(seconds + 1e-6)) - 1, 0)
 
     def picture(self, frame: int) -> Pixels:

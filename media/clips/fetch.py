@@ -1,4 +1,4 @@
-"""From a path or a link to footage, by way of a cache of clips that have been decoded and found good."""
+"""Turns a path or a URL into a decoded clip, using a cache of clips that have passed their checks."""
 
 import hashlib
 import os
@@ -30,7 +30,7 @@ def cache_folder() -> Path:
 def fetch(
     clip: Path | str, label: str, reporter: Reporter = silently, *, refresh: bool = False, as_music: bool = False
 ) -> DecodedClip:
-    """A file is known by its contents. A link is known by its address, and is not asked again unless `refresh`."""
+    """Return the decoded clip. A file is cached by its contents, and a URL by its address unless `refresh` is set."""
     name = hash_of(clip) if isinstance(clip, Path) else hashlib.sha256(clip.encode()).hexdigest()
     entry = cache_folder() / f"{name}{'-music' * as_music}.npz"
     footage = None if refresh else _recall(entry)
@@ -46,7 +46,7 @@ def fetch(
 def read_file(
     path: Path, label: str = "", reporter: Reporter = silently, shown_as: str | None = None, *, as_music: bool = False
 ) -> DecodedClip:
-    """Decode and level a file, with no cache."""
+    """Decode a file and normalise its loudness, without using the cache."""
     digest = hash_of(path)
     from media.clips.decode import decode
 
@@ -81,7 +81,7 @@ def _read_link(url: str, label: str, reporter: Reporter, as_music: bool) -> Deco
 
 
 def _recall(entry: Path) -> DecodedClip | None:
-    """None where there is no entry, or only a damaged one."""
+    """Return the cached clip, or None if the entry is missing or damaged."""
     try:
         with entry.open("rb") as file, np.lib.npyio.NpzFile(file) as stored:
             film, ends = stored["film"].tobytes(), stored["frame_ends"].tolist()

@@ -64,6 +64,6 @@ def _colours_of(frame: av.VideoFrame) -> Colorspace | None:
 
 
 def _is_mirrored(frame: av.VideoFrame) -> bool:
-    """`frame.rotation` says only where the display matrix turns the x axis, so it takes a mirror for a half turn."""
+    """Detect a mirrored frame. `frame.rotation` follows only the x axis, so it reports a mirror as a half turn."""
     matrix = frame.side_data.get("DISPLAYMATRIX")
     return matrix is not None and bool(np.linalg.det(np.frombuffer(matrix, np.int32).reshape(3, 3)[:2, :2]) < 0)

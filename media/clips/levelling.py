@@ -1,4 +1,4 @@
-"""Brings every clip to one loudness."""
+"""Normalises every clip to the same loudness."""
 
 import warnings
 
@@ -20,7 +20,7 @@ FULL_SCALE = 2**30
 
 
 def as_segment(samples: Samples, rate: int = SAMPLE_RATE) -> AudioSegment:
-    """`samples` must lie within -1 to 1."""
+    """Convert `samples`, which must lie between -1 and 1, to an `AudioSegment`."""
     return AudioSegment((samples * FULL_SCALE).astype(np.int32).tobytes(), sample_width=4, frame_rate=rate, channels=1)
 
 
@@ -29,7 +29,7 @@ def as_samples(segment: AudioSegment) -> Samples:
 
 
 def levelled(samples: Samples) -> Samples:
-    """As long as `samples`, at the standard loudness whatever its pauses, and with no click at either end."""
+    """Return `samples` at the standard loudness, ignoring pauses, with the same length and no click at either end."""
     peak = float(np.abs(samples).max(initial=0))
     if not peak:
         return samples

@@ -32,7 +32,9 @@ from media.sounds import Effect, Line, Sounds
 
 @dataclass(frozen=True)
 class Keys:
-    """What a manifest may name: spoken lines, and cues whose sound it replaces. A name that is both is the line."""
+    """The keys that a manifest may use: spoken lines, and cues whose sound it replaces. If a name is both, the line
+    wins.
+    """
 
     lines: Collection[str]
     cues: Collection[str]
@@ -52,7 +54,7 @@ class Keys:
 
 
 class Library:
-    """Every line and sound, by key. `clips` is all that a simulation needs of it."""
+    """Holds every line and sound by key. A simulation needs only `clips`."""
 
     def __init__(self, sounds: Sounds, supplied: Mapping[str, DecodedClip], font: Path | None = None) -> None:
         self.sounds = sounds
@@ -87,7 +89,7 @@ class Library:
         return Bank(self.sounds)
 
     def footage(self, key: str) -> DecodedClip:
-        """The line `key`, decoded on first use."""
+        """Return the clip for the line `key`, decoding it on first use."""
         if key not in self._footage:
             line = self.lines[key]
             if line.file is None:
@@ -98,7 +100,7 @@ class Library:
         return self._footage[key]
 
     def prepare(self) -> Bank:
-        """Do now all the work that first use would, so that no frame of a game has to."""
+        """Do now all the work that would happen on first use, so that it cannot slow a frame of the game."""
         for key, line in self.lines.items():
             footage = self.footage(key)
             if footage.frames:
@@ -109,7 +111,7 @@ class Library:
         return self.bank
 
     def differences_from(self, take: Take) -> list[str]:
-        """A sentence for each clip that is not the one that `take` was recorded with."""
+        """Return a sentence for each clip that differs from the one that `take` was recorded with."""
         return [
             f"The clip {key!r} ({self.clips[key].seconds:.2f} s) is not the one that this take was recorded with "
             f"({stored.seconds:.2f} s). The take keeps its timing."
@@ -211,7 +213,7 @@ def _reworded(line: Line, entry: Entry, footage: DecodedClip | None) -> Line:
 
 
 def _rebound(effects: list[Effect], cue: str, footage: DecodedClip) -> list[Effect]:
-    """The cue's effects keep their reach and their conditions. Layers that would sound together become one."""
+    """Give the cue's effects a new sound, keeping their reach and conditions. Simultaneous layers are merged."""
 
     def sound(_: np.random.Generator) -> np.ndarray:
         return footage.samples

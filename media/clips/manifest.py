@@ -41,7 +41,7 @@ class SuppliedModel:
 
 @dataclass(frozen=True)
 class Entry:
-    """One key of a manifest. What it leaves out, the placeholder supplies."""
+    """One entry of a manifest. Fields that it omits come from the placeholder."""
 
     clip: Path | str | None = None  # a file, or a URL as text
     caption: str | None = None
@@ -50,7 +50,7 @@ class Entry:
 
 
 def read_manifest(path: Path) -> dict[str, Entry]:
-    """The entries by key, with paths taken from the manifest's own folder."""
+    """Return the manifest's entries by key, with paths resolved against the manifest's folder."""
     try:
         with path.open("rb") as file:
             contents = file.read(LARGEST_MANIFEST + 1)

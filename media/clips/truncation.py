@@ -1,4 +1,4 @@
-"""Tells a file that was cut off from a short one. FFmpeg plays either without complaint."""
+"""Tells a truncated file from a short one. FFmpeg plays both without an error."""
 
 from pathlib import Path
 from typing import BinaryIO
@@ -8,7 +8,7 @@ MOST_PARTS = 200_000
 
 
 def is_cut_off(path: Path, container: str) -> bool:
-    """Whether the file's own structure runs past its end. `container` is FFmpeg's name for it."""
+    """Return whether the file's own structure runs past its end. `container` is FFmpeg's name for the format."""
     reader = {"mov": _boxes, "matroska": _elements, "ogg": _pages, "wav": _riff, "avi": _riff, "aiff": _form}
     next_part, size, at = reader.get(container.partition(",")[0]), path.stat().st_size, 0
     with path.open("rb") as file:

@@ -101,7 +101,7 @@ class Radio:
         self._aired.append(Transmission(key, start, start + length, cue, line, self.library))
 
     def _unfinished_at(self, tick: int) -> list[Transmission]:
-        """On air, or waiting."""
+        """Return the transmissions that are on air or still waiting at `tick`."""
         return self._aired[bisect_right(self._aired, tick, key=attrgetter("end")) :]
 
     def _cut_at_skips(self, until: int) -> None:
@@ -117,7 +117,7 @@ class Radio:
 
 
 def _next_skip(take: Take, cue: Cue) -> int | None:
-    """The tick at which the run that fired `cue` was next skipped."""
+    """Return the tick at which the run that fired `cue` was next skipped, or None."""
     beats = () if cue.run is None else take.runs[cue.run].beats
     since = [span for span in beats if span.end >= cue.tick]
     if since and since[0].end == cue.tick:  # earlier beats may have been skipped on the cue's own tick

@@ -1,4 +1,4 @@
-"""The picture for a line that has no film and no portrait: its voice, scrolling past as bars."""
+"""Draws a scrolling bar waveform of the voice, for a line that has no video and no portrait."""
 
 import numpy as np
 

@@ -27,7 +27,7 @@ _SILENCE = DecodedClip(np.zeros(1, np.float32))
 
 @dataclass(eq=False)
 class Transmission:
-    """A line that went on air, from tick `start` up to `end`, which is early if it was cut in on or skipped."""
+    """A line that was on air from tick `start` up to `end`. It ends early if it was interrupted or skipped."""
 
     key: str
     start: int
@@ -67,7 +67,7 @@ class Transmission:
         return bool(self.cue.data.get("video") or (self.line.film_always and self.footage.frames))
 
     def waveform(self, bins: int) -> Samples:
-        """The peak in each of `bins` equal parts of what was heard, from 0 to 1."""
+        """Return the peak, from 0 to 1, in each of `bins` equal parts of the audio that was heard."""
         heard = np.abs(self.samples[: (self.end - self.start) * PER_TICK])
         heard = np.pad(heard, (0, max((self.end - self.start) * PER_TICK - len(heard), 0)))
         return np.maximum.reduceat(heard, np.arange(bins) * len(heard) // max(bins, 1)).clip(0, 1)
@@ -75,7 +75,7 @@ class Transmission:
 
 @dataclass(frozen=True)
 class OnAir:
-    """A transmission, `age` seconds in."""
+    """A transmission that started `age` seconds ago."""
 
     transmission: Transmission
     age: float
@@ -92,12 +92,12 @@ class OnAir:
 
     @property
     def left(self) -> float:
-        """Seconds until it ends; less than 0 while it lingers."""
+        """The seconds until the transmission ends. This is negative while it lingers afterwards."""
         return (self.transmission.end - self.transmission.start + self.transmission.offset) / RATE - self.age
 
     @property
     def frame(self) -> int:
-        """Changes whenever the picture does."""
+        """A number that changes whenever the picture does."""
         footage = self.transmission.footage
         return footage.frame_at(self.age) if footage.frames else int(self.age * DRAWN_RATE)
 

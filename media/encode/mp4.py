@@ -27,7 +27,7 @@ MOST_WAITING = 4  # frames that are drawn but not yet encoded
 def write_mp4(
     path: str | Path, frames: Iterable[Pixels], *, size: tuple[int, int], fps: float, mixer: Mixer, start: float = 0
 ) -> None:
-    """Frame i of `frames` shows tick `start + i × 60 / fps`. The sound lasts as long as the frames do."""
+    """Write an MP4 whose frame i shows tick `start + i × 60 / fps`. The sound lasts as long as the frames do."""
     require_even(size)
     rate = Fraction(fps).limit_denominator(1001)
     with atomic_write(Path(path)) as scratch:

@@ -19,7 +19,7 @@ def write_wav(
     stop: float | None = None,
     progress: Callable[[float], object] | None = None,
 ) -> None:
-    """16-bit stereo, from tick `start` up to `stop` or the take's end. `progress` is told the ticks done."""
+    """Write 16-bit stereo from tick `start` up to `stop` or the take's end. `progress` receives the ticks done."""
     stop = mixer.take.ticks if stop is None else stop
     with atomic_write(Path(path)) as scratch, scratch.open("wb") as file, wave.open(file, "wb") as output:
         output.setparams((2, 2, SAMPLE_RATE, 0, "NONE", ""))

@@ -1,4 +1,4 @@
-"""The one mixer: what is heard at any time of a take, in live play, the studio and export."""
+"""The mixer computes what is heard at any time of a take. Live play, the studio and export all use it."""
 
 from __future__ import annotations
 
@@ -88,7 +88,7 @@ class Mixer:
         return limited
 
     def _raw(self, start: int, stop: int) -> Samples:
-        """(left, right) × samples, before the limiter."""
+        """Return the mix before the limiter, as (left, right) × samples."""
         speaking = self._radio.between(start - DUCK_OUT, stop)
         depth = _ducking_depth(speaking, np.arange(start, stop + 1)) if speaking else None
         if (grains := self._world.grains(start, stop)) is None:

@@ -1,4 +1,4 @@
-"""The world's sounds as a listener hears them, cut into grains: one sound for one tick."""
+"""Computes the world's sounds as a listener hears them. A grain is one tick of one sound."""
 
 from __future__ import annotations
 
@@ -31,7 +31,7 @@ _NOWHERE = (0.0, 0.0, 0.0)
 
 
 class Grains(NamedTuple):
-    """What to read from the bank, in order of tick. Each tick's grains are always in the same order."""
+    """The spans to read from the bank, in tick order. The grains within a tick are always in the same order."""
 
     ticks: Array  # from the first tick asked for
     starts: Array  # in the bank
@@ -126,7 +126,7 @@ class World:
         return Grains(ticks, starts, np.minimum(spans[ticks, sounds], FASTEST).astype(np.int64), gains)
 
     def _shots_in(self, start: int, stop: int, now: float) -> list[Shot]:
-        """Going on from the last call reads only new cues. A seek reads back as far as the longest effect."""
+        """Return the effects in this range. Playing on reads only new cues; a seek looks back by the longest effect."""
         cues, times = self._take.cues, self._take.stored[GAME_TIME]
         if start != self._next_tick:
             earliest = times.searchsorted(now - self._bank.longest_effect) - (self._longest_throttle + 1) * RATE
@@ -165,7 +165,7 @@ def _where(effect: Effect, cue: Cue) -> tuple[float, float, float, float]:
 
 
 def right_of(hpr: Array) -> Array:
-    """The listener's +X in the world."""
+    """Return the listener's +X axis in world space."""
     angles = np.radians(hpr, dtype=np.float64).T
     (sin_h, sin_p, sin_r), (cos_h, cos_p, cos_r) = np.sin(angles), np.cos(angles)
     lean = sin_p * sin_r
