@@ -26,7 +26,7 @@ class Skeleton(NamedTuple):
 
 
 def skeleton(build: WalkerBuild, terrain: Terrain, march: Array, fall: Array, head_hpr: Array) -> Skeleton:
-    """`march` is n×2, where the gait has got to; `fall` has n values; `head_hpr` is n×3, against the hull."""
+    """Pose n skeletons from their `march` (n×2 gait positions), `fall` (n) and hull-relative `head_hpr` (n×3)."""
     stance, is_falling = walking(build, terrain, march), fall > collapse.UPRIGHT
     if is_falling.any():
         tripped = Stance(*(part[is_falling] for part in stance))

@@ -74,7 +74,7 @@ class Moment:
         return [(cue, now - times.item(cue.tick)) for cue in shown if not cue.skipped]
 
     def last(self, name: str) -> Cue | None:
-        """The latest cue `name` so far, skipped or not: for cues that set a state, such as `subject`."""
+        """Return the latest cue `name` so far, even if skipped. This suits cues that set a state, like `subject`."""
         cues = self.take.cues_named(name)
         count = bisect_right(cues, self.tick, key=TICK_OF)
         return cues[count - 1] if count else None

@@ -1,1 +1,1 @@
-"""Takes as files for other tools: pictures, film, sound, subtitles and an editorial timeline."""
+"""Exports takes as files for other tools: images, video, audio, subtitles and an editorial timeline."""

@@ -1,4 +1,4 @@
-"""Which frames a stretch of a take has. Frames lie on one grid from tick 0, so separate stretches join exactly."""
+"""Chooses the frames for a range of a take. Frames lie on one grid from tick 0, so separate ranges join exactly."""
 
 import math
 import re
@@ -26,7 +26,7 @@ class Frames:
         return range(self.first_from(self.start), self.first_from(self.stop))
 
     def first_from(self, tick: float) -> int:
-        """The number of the first frame at or after `tick`."""
+        """Return the number of the first frame at or after `tick`."""
         return math.ceil((tick - SLACK) * self.fps / RATE)
 
     def tick_of(self, number: int) -> float:
@@ -34,7 +34,7 @@ class Frames:
 
 
 def read_rate(text: str) -> Fraction:
-    """`24`, `12.5`, `30000/1001`, or a broadcast rate by its usual name, such as `29.97`."""
+    """Parse a frame rate: `24`, `12.5`, `30000/1001`, or a broadcast rate by its usual name, such as `29.97`."""
     if re.fullmatch(r"\d{1,6}(\.\d{1,3}|/[1-9]\d{0,3})?", text):
         rate = BROADCAST_RATES.get(text, Fraction(text))
         if SLOWEST <= rate <= FASTEST:
@@ -45,7 +45,7 @@ def read_rate(text: str) -> Fraction:
 
 
 def read_size(text: str) -> Size:
-    """`1280x720`."""
+    """Parse a size such as `1280x720`."""
     if match := re.fullmatch(r"(\d{1,6}) ?[xX×] ?(\d{1,6})", text):
         width, height = int(match[1]), int(match[2])
         if min(width, height) >= SMALLEST_SIDE and max(width, height) <= LARGEST_SIDE:

@@ -1,4 +1,4 @@
-"""Frames as PNG files and as a GIF."""
+"""Writes frames as PNG files or as a GIF."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -25,7 +25,10 @@ def write_png(path: Path, picture: Image.Image) -> None:
 
 
 def numbered(path: Path) -> Callable[[int], Path]:
-    """Frame 12 of `a_####.png` or `a_%04d.png` is `a_0012.png`, and of `a.png` it is `a_00012.png`."""
+    """Return a function that gives the path of each numbered frame.
+
+    Frame 12 of `a_####.png` or `a_%04d.png` is `a_0012.png`, and frame 12 of `a.png` is `a_00012.png`.
+    """
     field = NUMBER_FIELD.search(path.stem)
     if field is None:
         before, digits, after = f"{path.stem}_", USUAL_DIGITS, ""

@@ -1,4 +1,4 @@
-"""What to export. All that can be checked without a take is checked here, before any long work."""
+"""Describes an export. Everything that can be checked without a take is checked here, before any slow work."""
 
 from dataclasses import dataclass
 from fractions import Fraction
@@ -18,7 +18,7 @@ FILM_RATE, GIF_RATE = Fraction(30), Fraction(20)  # frames a second
 
 @dataclass(frozen=True)
 class Request:
-    """`at`, `start` and `stop` are times as people type them. What is left out has the format's default."""
+    """`at`, `start` and `stop` are times as people type them. Omitted fields use the format's defaults."""
 
     path: Path
     beat: str | None = None
@@ -69,7 +69,7 @@ class Request:
         return self.size or (SMALL_SIZE if self.is_sheet or self.format == ".gif" else FULL_SIZE)
 
     def frames_of(self, take: Take) -> Frames:
-        """The beat, or else the run, or else the whole take; `start` and `stop` move either end."""
+        """Return the frames of the beat, or else the run, or else the take. `start` and `stop` move either end."""
         start: float = 0
         stop: float = take.ticks
         if self.beat is not None:
@@ -85,5 +85,5 @@ class Request:
         return Frames(start, stop, self.fps or (GIF_RATE if self.format == ".gif" else FILM_RATE))
 
     def run_in(self, take: Take) -> int:
-        """The run asked for, or else the first to complete, or else the first."""
+        """Return the index of the requested run, or else of the first to complete, or else of the first."""
         return runs_by_preference(take, self.run)[0]

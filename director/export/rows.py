@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 
 def pack_rows(spans: Sequence[tuple[float, float]]) -> list[int]:
-    """The row of each (start, end): the topmost in which it overlaps no other."""
+    """Return the row for each (start, end) span: the topmost row in which it overlaps no other span."""
     rows = [0] * len(spans)
     free_from: list[float] = []
     for index, (start, end) in sorted(enumerate(spans), key=lambda entry: entry[1][0]):

@@ -30,7 +30,7 @@ def beat_tiles(take: Take, run: int) -> list[Tile]:
 
 
 def even_tiles(take: Take, start: float, stop: float) -> list[Tile]:
-    """From the first tick to the last, to judge motion by."""
+    """Return evenly spaced tiles from the first tick to the last, for judging motion."""
     last = max(stop - 1, start)
     ticks = dict.fromkeys(round(start + (last - start) * index / (EVEN_TILES - 1)) for index in range(EVEN_TILES))
     return [Tile(tick, "  ".join(f"{beat.name}:{u:.2f}" for _, beat, u in take.at(tick).playing)) for tick in ticks]

@@ -1,4 +1,4 @@
-"""Captions as a SubRip (SRT) file."""
+"""Writes captions as a SubRip (SRT) file."""
 
 import re
 from collections.abc import Iterable
@@ -15,7 +15,7 @@ _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]"
 
 
 def write_subtitles(path: Path, transmissions: Iterable[Transmission], start: float, stop: float) -> None:
-    """Those on air from tick `start` up to `stop`, timed from `start`, as a film of the same ticks needs them."""
+    """Write the captions on air from tick `start` up to `stop`, timed from `start` to match a video of that range."""
     heard = [
         each
         for each in transmissions

@@ -36,7 +36,7 @@ def ignore_progress(share: float) -> None:
 def export(
     request: Request, scene: Scene, take: Take, library: Library, progress: FractionCallback = ignore_progress
 ) -> str:
-    """Write what `request` asks for, and say in a few words what that was."""
+    """Write what `request` asks for, and return a short description of what was written."""
     view_of(take.at(0), request.camera)  # refuses an unknown camera, also for sound alone
     sounds = library.sounds  # a file that this export happens not to play is an input too
     played = [*(each.sound for each in sounds.effects), *(each.sound for each in sounds.loops)]
@@ -68,7 +68,7 @@ def draw_frames(
     ticks: Sequence[float],
     progress: FractionCallback = ignore_progress,
 ) -> Generator[Array, None, None]:
-    """The picture at each tick. The offscreen buffer is held until the generator ends or is closed."""
+    """Yield the picture at each tick. The offscreen buffer is held until the generator ends or is closed."""
     base = open_offscreen(request.frame_size)
     try:
         stage = Stage(base, scene, take, request.quality, library)

@@ -1,4 +1,4 @@
-"""A window with sound, as play and the studio open it."""
+"""Opens a window with sound, for play and the studio."""
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -15,7 +15,7 @@ from director.stage.window import Size
 
 @contextmanager
 def open_theatre(source: Source, size: Size, quality: str, title: str) -> Iterator[tuple[ShowBase, AudioOut]]:
-    """With no display, the error gives the `render` command for the same source."""
+    """Open the window and its sound. With no display, the error suggests the `render` command for the same source."""
     if quality not in QUALITY_NAMES:
         raise UnknownNameError.among(QUALITY_NAMES, "quality", quality)
     library = source.library  # downloads come before the window does

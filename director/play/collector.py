@@ -9,7 +9,7 @@ NEVER = 2**30  # collections
 
 @contextmanager
 def young_collections_only() -> Iterator[None]:
-    """A full collection walks every cue of the take and takes several frames, so none starts by itself in here."""
+    """Turn off automatic full collections, which walk every cue of the take and last several frames."""
     thresholds = gc.get_threshold()
     gc.collect()
     gc.set_threshold(thresholds[0], thresholds[1], NEVER)

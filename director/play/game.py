@@ -28,12 +28,12 @@ class Game:
 
     @property
     def moment(self) -> Moment:
-        """Between the last two ticks, so that motion is smooth at any display rate."""
+        """The moment to draw. It lies between the last two ticks, so that motion is smooth at any display rate."""
         return self.simulation.take.at(self.simulation.tick - 1 + self._fraction)
 
     @property
     def look(self) -> Pair:
-        """Degrees left and up of mouse look that `moment` does not show yet."""
+        """The mouse look that `moment` does not show yet, in degrees left and up."""
         (left, up), (spent_left, spent_up) = self.inputs.unspent_look, self.inputs.spent_look
         unseen = 1 - self._fraction
         return left + spent_left * unseen, up + spent_up * unseen

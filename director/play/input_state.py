@@ -12,7 +12,7 @@ DEAD_ZONE = 0.15  # of a stick's travel
 
 
 class InputState:
-    """Devices report here. A tap between two ticks still counts for one, and no mouse motion is lost."""
+    """Collects input from devices. A tap between two ticks still counts for one tick, and no mouse motion is lost."""
 
     def __init__(self, preferences: Preferences) -> None:
         self.preferences = preferences
@@ -35,17 +35,17 @@ class InputState:
         self._held.pop(button, None)
 
     def move_mouse(self, right: float, down: float) -> None:
-        """By pixels."""
+        """Add mouse motion, in pixels."""
         turn = MOUSE_TURN * self.preferences.sensitivity
         left, up = self.unspent_look
         self.unspent_look = left - right * turn, up - down * turn * self._upward
 
     def tilt(self, steering: Pair, looking: Pair) -> None:
-        """A gamepad's sticks, right and up from -1 to 1."""
+        """Set the positions of a gamepad's sticks. Each is (right, up), from -1 to 1."""
         self._steering, self._looking = _past_dead_zone(steering), _past_dead_zone(looking)
 
     def controls(self, ticks_due: int = 1) -> Controls:
-        """The controls of one tick. Mouse motion is shared evenly among the `ticks_due` in this frame."""
+        """Return the controls for one tick. Mouse motion is split evenly among the `ticks_due` in this frame."""
         doing = self._tapped.union(self._held.values())
         self._tapped.clear()
         right = ("stick right" in doing) - ("stick left" in doing) + self._steering[0]

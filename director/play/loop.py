@@ -16,7 +16,7 @@ CLOSE_REQUEST = "close-request"
 
 
 class Loop:
-    """Calls `frame(seconds)` until `stop` is called or the window is closed. It says whether anything moved.
+    """Calls `frame(seconds)`, which returns whether anything moved, until `stop` is called or the window is closed.
 
     It runs as a task, where Panda3D holds Ctrl-C back until the frame is over, so a tick is never left half done.
     """

@@ -1,4 +1,4 @@
-"""What a player sets to their liking."""
+"""The settings that a player can change."""
 
 from dataclasses import dataclass
 
@@ -27,7 +27,7 @@ class Preferences:
             raise DirectorError(f"The volume is from 0 to 1, not {self.volume:g}.")
 
     def change(self, command: str) -> str:
-        """Obey `command`, and say what it did."""
+        """Apply `command`, and return a message that says what changed."""
         match command:
             case "invert_y" | "bias" | "shake" | "inset":
                 setattr(self, command, not getattr(self, command))

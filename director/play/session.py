@@ -1,4 +1,4 @@
-"""`director play`, from opening the window to keeping the take."""
+"""Runs `director play`, from opening the window to saving the take."""
 
 from contextlib import ExitStack
 from pathlib import Path
@@ -16,7 +16,7 @@ from director.stage.window import Size
 
 
 def play_scene(source: Source, preferences: Preferences, size: Size, quality: str, save: Path | None) -> None:
-    """With a pilot in `source` the game starts on autopilot, and with seconds it ends by itself."""
+    """Play a scene. If `source` has a pilot the game starts on autopilot, and if it has seconds it ends by itself."""
 
     def begin(games_finished: int = 0) -> Simulation:
         seed = games_finished if source.seed is None else source.seed

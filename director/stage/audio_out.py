@@ -1,4 +1,4 @@
-"""Streams the mix to the sound device, a fixed way behind the picture."""
+"""Streams the mix to the sound device, a fixed time behind the picture."""
 
 from __future__ import annotations
 
@@ -54,7 +54,7 @@ class AudioOut:
             print(NO_DEVICE, file=sys.stderr)
 
     def use(self, library: Library) -> None:
-        """Play from another library, as after a reload. There is silence, and no wait, until it is ready."""
+        """Switch to another library, as after a reload. This does not block; the output is silent until it is ready."""
         self._library, self._waits = library, False
         self._mixer: Mixer | None = None
         worker = ThreadPoolExecutor(1, "sounds")
@@ -62,7 +62,7 @@ class AudioOut:
         worker.shutdown(wait=False)
 
     def update(self, take: Take, tick: float, speed: float = 1.0, listener: str = "camera") -> None:
-        """`speed` is 0 while paused."""
+        """Keep the sound in step with `tick`. Pass a `speed` of 0 while paused."""
         if not (self._prepared.done() or (self._waits and speed > 0)):
             return
         self._prepared.result()
@@ -133,12 +133,12 @@ class AudioOut:
             self._retry_at = self._clock() + self._retry_wait
 
     def _lag(self) -> float:
-        """The queue must outlast a frame, so on a slow machine the sound runs later, and not with gaps."""
+        """Return the audio latency. The queue must outlast a frame, so a slow machine gets late sound, not gaps."""
         ranked = sorted(self._frame_times)
         return max(ranked[(len(ranked) - 1) * 9 // 10] + DEVICE_GULP, LAG) if ranked else LAG
 
 
 def _eased_in(samples: Samples, seconds: float) -> Samples:
-    """`samples` faded in, at the end of `seconds` of silence."""
+    """Return `samples` faded in, placed at the end of `seconds` of silence."""
     samples[: len(FADE_IN)] *= FADE_IN[: len(samples)]
     return np.pad(samples, ((max(round(seconds * SAMPLE_RATE) - len(samples), 0), 0), (0, 0)))

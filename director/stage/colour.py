@@ -26,6 +26,6 @@ def _read(colour: str | tuple[float, ...]) -> tuple[float, ...]:
 
 
 def linear(colour: Colour, strength: float = 1.0) -> tuple[float, float, float]:
-    """The colour as light. The stage's gamma is 2."""
+    """Convert a colour to linear light. The stage's gamma is 2."""
     red, green, blue, _ = rgba(colour)
     return red * red * strength, green * green * strength, blue * blue * strength

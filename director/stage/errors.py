@@ -1,4 +1,4 @@
-"""What can go wrong between a take and its picture."""
+"""Errors that can occur while drawing a take."""
 
 from beats import DirectorError
 

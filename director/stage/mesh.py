@@ -57,23 +57,23 @@ class Mesh:
         return self._transformed(np.array([tuple(turn.get_right()), tuple(turn.get_forward()), tuple(turn.get_up())]))
 
     def scaled(self, x: float, y: float | None = None, z: float | None = None) -> Mesh:
-        """By one factor, or by one for each axis."""
+        """Return the mesh scaled by one factor, or by one factor for each axis."""
         return self._transformed(np.diag([x, x if y is None else y, x if z is None else z]))
 
     def mirrored(self) -> Mesh:
-        """This and its reflection across x = 0."""
+        """Return the mesh joined with its reflection across x = 0."""
         return self + self.scaled(-1, 1, 1)
 
     def painted(self, colour: Colour, *, gloss: float = 0.2, glow: float = 0.0, wear: float = 1.0) -> Mesh:
-        """`glow` is light of its own, `gloss` is 0 to 1, and `wear` is how much the material's texture shows."""
+        """Colour the mesh. `glow` is emitted light, `gloss` is 0 to 1, and `wear` is how much of the texture shows."""
         return self._with(slice(ALBEDO.start, BONE), (*linear(colour), glow, gloss, wear))
 
     def shaded(self, brightness: Callable[[Array, Array, Array], Array]) -> Mesh:
-        """Darkened by a function of x, y and z: for crevices, soot and gradients."""
+        """Return the mesh darkened by a function of x, y and z. Use this for crevices, soot and gradients."""
         return self._with(ALBEDO, self.vertices[:, ALBEDO] * brightness(*self.points.T)[:, None])
 
     def on_bone(self, bone: int) -> Mesh:
-        """A rigid part that `Batch.place` poses on its own."""
+        """Assign the mesh to a bone, which makes it a rigid part that `Batch.place` poses on its own."""
         return self._with(BONE, bone)
 
     def node(self) -> GeomNode:

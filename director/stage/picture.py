@@ -94,7 +94,7 @@ class Picture:
         scenery.flush()
 
     def hold(self) -> None:
-        """Once a frame is drawn, keep it until the next `show`, and spend nothing on drawing the world again."""
+        """Keep the next frame on screen until `show` is called again, without redrawing the world."""
         self.passes.set_active(False)
 
     def close(self) -> None:

@@ -1,4 +1,4 @@
-"""The picture of a scene that has no look: a labelled shape for each `NAME.position`."""
+"""Draws a scene that has no look, as a labelled shape for each `NAME.position`."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""What a scene's look draws with."""
+"""The drawing interface that a scene's look uses."""
 
 from __future__ import annotations
 
@@ -43,7 +43,7 @@ MakeLook = Callable[["Scenery", Take], Look]
 
 
 class Scenery:
-    """Models are made once. All else lasts one frame, so that nothing is left over from another moment."""
+    """Models are made once. Everything else lasts one frame, so that nothing is left over from another moment."""
 
     def __init__(self, world: NodePath, soft: NodePath, casters: NodePath, hud: Canvas, quality: Quality) -> None:
         self.daylight = Daylight()
@@ -79,7 +79,7 @@ class Scenery:
         return batch
 
     def model(self, path: str | Path, **animations: str | Path) -> Model:
-        """An egg, bam or glTF file, with any animations that are in files of their own."""
+        """Load an egg, bam or glTF file, along with any animations that are in separate files."""
         return self._keep(Model(self, path, animations))
 
     def supplied_model(self, name: str) -> Model:
@@ -100,11 +100,11 @@ class Scenery:
         self._sky[-1].show() if is_shown else self._sky[-1].hide()
 
     def flash(self, position: Vector, colour: Colour, strength: float, reach: float) -> None:
-        """Light what is near `position` in this frame, at half `strength` from `reach` metres. Two at most show."""
+        """Add a light at `position` for this frame, with half its `strength` at `reach` metres. At most two show."""
         self.flashes.append((*position, reach, *linear(colour, strength), 0))
 
     def sees(self, point: Vector, radius: float) -> bool:
-        """Whether a sphere may be in this frame: for skipping work."""
+        """Return whether a sphere may be visible in this frame. Use this to skip work."""
         return self.view.sees(point, radius, self.aspect)
 
     def add(self, what: Mesh | NodePath, shader: str | Path, *, layer: Layer = "solid", **defines: int) -> NodePath:

@@ -13,7 +13,7 @@ CREASE = 40.0  # degrees; faces that meet more sharply keep a hard edge
 
 
 def loft(rings: Sequence[Array] | Array, *, closed: bool = True, capped: bool = True, crease: float = CREASE) -> Mesh:
-    """A skin over rings of equally many points, each running anticlockwise as seen from the next ring."""
+    """Make a surface over rings with equal numbers of points. Each runs anticlockwise as seen from the next ring."""
     grid = np.asarray(rings, float)
     if closed and capped:
         first, last = (np.broadcast_to(ring.mean(axis=0), (1, *ring.shape)) for ring in (grid[0], grid[-1]))
@@ -38,7 +38,7 @@ def loft(rings: Sequence[Array] | Array, *, closed: bool = True, capped: bool = 
 
 
 def lathe(profile: Sequence[tuple[float, float]], sides: int = 16, *, crease: float = CREASE) -> Mesh:
-    """(radius, z) pairs, from the bottom up, spun about Z. Begin or end at radius 0 to close an end."""
+    """Spin (radius, z) pairs, listed from the bottom up, about Z. Begin or end at radius 0 to close that end."""
     angles = (np.arange(sides) + 0.5) * math.tau / sides
     circle = np.stack([np.cos(angles), np.sin(angles), np.zeros(sides)], axis=-1)
     return loft([circle * radius + (0, 0, z) for radius, z in profile], capped=False, crease=crease)
@@ -61,7 +61,7 @@ def box(size: Vector, bevel: float = 0.0) -> Mesh:
 
 
 def tube(path: Sequence[Vector] | Array, radius: float | Vector, sides: int = 8, *, crease: float = 65.0) -> Mesh:
-    """A pipe through the points of `path`, with one radius or one for each point."""
+    """Make a pipe through the points of `path`, with one radius or with one for each point."""
     points = np.asarray(path, float)
     ways = unit(np.gradient(points, axis=0))
     across = np.eye(3)[np.abs(ways).max(axis=0).argmin()]
@@ -74,7 +74,7 @@ def tube(path: Sequence[Vector] | Array, radius: float | Vector, sides: int = 8,
 
 
 def slab(outline: Sequence[tuple[float, float]], thickness: float, bevel: float = 0.0) -> Mesh:
-    """A plate in the XY plane, from an anticlockwise outline that can all be seen from its centre."""
+    """Make a plate in the XY plane from an anticlockwise outline, all of which must be visible from its centre."""
     edge = np.pad(np.array(outline, float), ((0, 0), (0, 1)))
     face = edge - unit(edge - edge.mean(axis=0)) * bevel
     top, shoulder = np.array([0, 0, thickness / 2]), np.array([0, 0, max(thickness / 2 - bevel, 0)])
@@ -82,20 +82,20 @@ def slab(outline: Sequence[tuple[float, float]], thickness: float, bevel: float 
 
 
 def sheet(points: Array) -> Mesh:
-    """Rows × columns × 3 points joined into quads, with no normals worked out: for shaders that find their own."""
+    """Join rows × columns × 3 points into quads. No normals are computed, so the shader must find its own."""
     rows, columns = points.shape[:2]
     corner = np.arange(rows * columns).reshape(rows, columns)[:-1, :-1].reshape(-1, 1)
     return Mesh.of(points.reshape(-1, 3), corner + np.array([0, 1, columns + 1, 0, columns + 1, columns]))
 
 
 def quads(count: int) -> Mesh:
-    """`count` squares from −1 to 1 in x and y, numbered by z: for shaders that place each one."""
+    """Make `count` squares from −1 to 1 in x and y, numbered by z, for shaders that position each one."""
     points = np.array([(x, y, index) for index in range(count) for x, y in ((-1, -1), (1, -1), (1, 1), (-1, 1))])
     return Mesh.of(points, np.arange(count)[:, None] * 4 + np.array([0, 1, 2, 0, 2, 3]))
 
 
 def _welded(corners: Array) -> Mesh:
-    """Quads' corners (point, uv, normal) as a mesh with no repeated vertex and no empty triangle."""
+    """Make a mesh from quad corners (point, uv, normal), with no duplicate vertices or degenerate triangles."""
     triangles = (np.arange(0, len(corners), 4)[:, None] + np.array([0, 1, 2, 0, 2, 3])).reshape(-1, 3)
     a, b, c = corners[triangles, :3].transpose(1, 0, 2)
     used = corners[triangles[np.abs(np.cross(b - a, c - a)).sum(axis=-1) > 1e-9].ravel()].round(4) + 0.0

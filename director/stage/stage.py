@@ -69,7 +69,7 @@ class Stage:
 
     @property
     def view(self) -> Viewpoint:
-        """The view of the last `show`."""
+        """The view that the last call to `show` used."""
         return self._picture.scenery.view
 
     def set_quality(self, name: str) -> None:
@@ -77,7 +77,7 @@ class Stage:
         self.quality: Quality = self._governor.quality if self._is_governed else quality_named(name)
 
     def note_frame(self, seconds: float) -> None:
-        """Say how long the last frame took, so that quality `auto` can hold the frame rate."""
+        """Report how long the last frame took, so that quality `auto` can hold the frame rate."""
         if self._is_governed:
             self._governor.note(seconds)
             self.quality = self._governor.quality
@@ -113,7 +113,7 @@ class Stage:
         self._panels.flush()
 
     def hold(self) -> None:
-        """Once a frame is drawn, keep it until the next `show`, and spend nothing on drawing the world again."""
+        """Keep the next frame on screen until `show` is called again, without redrawing the world."""
         require_compiled(self._window.get_gsg())
         for picture in self._pictures():
             picture.hold()
@@ -136,7 +136,7 @@ class Stage:
         return np.stack([pixels[::-1, :, channel] for channel in (2, 1, 0)], axis=-1)
 
     def project(self, point: Vector) -> tuple[float, float] | None:
-        """Where a point of the world is, in pixels from the viewport's top left; None if it is behind the eye."""
+        """Return a world point in pixels from the viewport's top left, or None if it is behind the camera."""
         spot, scale = self._hud.project(point), self._rectangle()[3] / self._hud.height
         return spot and (spot[0] * scale, spot[1] * scale)
 

@@ -34,18 +34,18 @@ NO_OPENGL = (
 
 class _QuietBase(ShowBase):
     def createBaseAudioManagers(self) -> None:
-        """Opens no sound device: `AudioOut` does that when there is something to hear."""
+        """Open no sound device here. `AudioOut` opens one when there is something to hear."""
 
 
 def open_window(size: Size = (1280, 720), title: str = "rogue-director") -> ShowBase:
-    """A resizable window. There can be one `ShowBase` at a time: `destroy()` it before opening another."""
+    """Open a resizable window. Only one `ShowBase` can exist at a time: `destroy()` it before opening another."""
     if sys.platform == "linux" and not os.environ.get("DISPLAY"):
         raise NoDisplayError("There is no display to open a window on: DISPLAY is not set.")
     return _open("pandagl", "onscreen", size, title)
 
 
 def open_offscreen(size: Size = (1280, 720)) -> ShowBase:
-    """A buffer of `size` that needs no display."""
+    """Open an offscreen buffer of `size`, which needs no display."""
     return _open(HEADLESS_PIPE, "offscreen", size, "")
 
 

@@ -32,9 +32,7 @@ from media.sounds import Effect, Line, Sounds
 
 @dataclass(frozen=True)
 class Keys:
-    """The keys that a manifest may use: spoken lines, and cues whose sound it replaces. If a name is both, the line
-    wins.
-    """
+    """A manifest's valid keys: spoken lines, and cues whose sound it replaces. A name in both means the line."""
 
     lines: Collection[str]
     cues: Collection[str]

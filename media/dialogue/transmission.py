@@ -102,7 +102,7 @@ class OnAir:
         return footage.frame_at(self.age) if footage.frames else int(self.age * DRAWN_RATE)
 
     def picture(self) -> Pixels | None:
-        """The clip's film, or else the line's portrait, or else a trace of the voice. None if it is voice only."""
+        """Return the video frame, or else the portrait, or else a waveform. Return None for a voice-only line."""
         if not self.transmission.has_picture:
             return None
         footage, portrait = self.transmission.footage, self.transmission.line.portrait

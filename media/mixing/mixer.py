@@ -46,7 +46,7 @@ class Mixer:
         self._last_tick = self._past = np.zeros((2, 0), np.float32)
 
     def window(self, start: float, stop: float, speed: float = 1.0) -> Samples:
-        """From tick `start` up to `stop`, played at `speed` as a tape is. Outside the take there is silence."""
+        """Mix from tick `start` up to `stop`. `speed` shifts the pitch too. Ticks outside the take are silent."""
         if not 0 < speed < math.inf:
             raise MediaError(f"A speed is a number more than 0, not {speed!r}.")
         first, last = round(start * PER_TICK / speed), round(stop * PER_TICK / speed)

@@ -27,7 +27,7 @@ class Rotation(Track):
             raise authoring_error(problem, "Rotation({0: (0, 0, 0), 1: (90, 0, 0)})")
 
     def _fit(self, times: Array, values: Array, following: Array) -> Array:
-        """Each move is an arc of a great circle: its first quaternion, the one a quarter-circle on, and its angle."""
+        """Return each segment as a great-circle arc: its first quaternion, the one 90° further on, and its angle."""
         start = quaternion_of(values.reshape(len(times), -1, 3))
         across, angle = arc_between(start, start[following])
         return np.array([start, across, np.broadcast_to(angle, start.shape)])

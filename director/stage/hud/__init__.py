@@ -1,1 +1,1 @@
-"""What is drawn flat over the picture."""
+"""The HUD: everything that is drawn in 2D over the picture."""

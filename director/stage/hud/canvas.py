@@ -23,7 +23,7 @@ BOX, ARC, ARROW = range(3)
 
 
 class Canvas:
-    """Measured in points from the top left. It is 720 points high, or 800 wide if the viewport is narrow."""
+    """A 2D surface measured in points from the top left. It is 720 points high, or 800 wide in a narrow viewport."""
 
     def __init__(self, parent: NodePath, order: int) -> None:
         self.root = parent.attach_new_node("canvas")
@@ -48,7 +48,7 @@ class Canvas:
         self._shapes.set_shader_input("pixels", self._pixels)
 
     def project(self, point: Vector) -> tuple[float, float] | None:
-        """Where a point of the world is on the canvas, or beyond its edge; None if it is behind the eye."""
+        """Return a world point's position on the canvas, even beyond its edge, or None if it is behind the camera."""
         right, ahead, up = self.view.local(point)
         if not 0 < ahead < math.inf:
             return None
@@ -58,7 +58,7 @@ class Canvas:
     def box(
         self, x: float, y: float, width: float, height: float, colour: Colour, opacity: float = 1.0, corner: float = 3.0
     ) -> None:
-        """From its top left corner."""
+        """Draw a box whose top left corner is at (x, y)."""
         a, b = width / 2, height / 2
         self._rows.append((x + a, y + b, a, b, BOX, 0, min(corner, a, b), 0, *rgba(colour, opacity)))
 
@@ -74,7 +74,7 @@ class Canvas:
         bearing: float = 0.0,
         span: float = 360.0,
     ) -> None:
-        """With a dark edge. An arc covers `span` degrees about `bearing`, which is clockwise from the top."""
+        """Draw a ring with a dark edge, or an arc of `span` degrees about `bearing` (clockwise from the top)."""
         reach, turn, half = radius + thickness / 2, math.radians(bearing), math.radians(span) / 2
         self._rows.append((x, y, reach, reach, ARC, turn, thickness / 2, half, *rgba(colour, opacity)))
 
@@ -113,7 +113,7 @@ class Canvas:
         return self._typeset(text, size, "left", 0).spacing / self._pixels
 
     def label(self, text: str, x: float, y: float, size: float, colour: Colour = WHITE, opacity: float = 1.0) -> None:
-        """Centred text on a dark plate, legible against anything."""
+        """Draw centred text on a dark plate, so that it is legible against any background."""
         wrap = self.width * 0.8
         width, height = self.measure(text, size, wrap)
         self.box(x - width / 2 - size * 0.7, y - size * 0.85, width + size * 1.4, height + size * 0.55, INK, opacity)

@@ -47,7 +47,7 @@ class Comms:
         self._primer = _primer(self.node)
 
     def draw(self, moment: Moment, aspect: float, pixels: int = 720) -> None:
-        """`pixels` is the viewport's height, which the lettering is made sharp for."""
+        """Draw the panel for `moment`. `pixels` is the viewport's height, which sets the text's resolution."""
         if self._radio is not None:  # it has drawn before
             self._primer.detach_node()
         if self._radio is None or self._radio.take is not moment.take or self._radio.library is not self.library:
@@ -161,7 +161,7 @@ class Caption:
 
 
 def _primer(parent: NodePath) -> NodePath:
-    """One unseen piece of each kind, so that the driver compiles its shaders in the first frame and not mid-game."""
+    """Add one invisible node of each kind, so that the driver compiles its shaders in the first frame, not mid-game."""
     root, frame = parent.attach_new_node("primer"), (0, BORDER, 0, BORDER)
     root.set_scale(1e-4)  # far smaller than a pixel
     card(root, frame, WHITE, 0)
@@ -194,7 +194,7 @@ def _fill(texture: Texture, pixels: Pixels) -> None:
 
 
 def _glass() -> Pixels:
-    """Scan lines and dark corners, to lay over the picture."""
+    """Return an overlay of scan lines and dark corners for the picture."""
     down, across = np.ogrid[-1 : 1 : 8j * SCAN_LINES, -1 : 1 : 8j * SCAN_LINES]
     lines = 0.1 * (1 + np.cos(down * np.pi * SCAN_LINES))
     glass = np.full((down.size, across.size, 4), (2, 14, 30, 0), np.uint8)
@@ -203,7 +203,7 @@ def _glass() -> Pixels:
 
 
 def _detuned(picture: Pixels, amount: float, seed: int) -> Pixels:
-    """Torn sideways and lost in snow, as a signal is while it locks."""
+    """Return the picture torn sideways and covered in static, like a signal that has not locked yet."""
     rng, small = np.random.default_rng(seed), picture[::3, ::3]
     rows, columns = small.shape[:2]
     tears = np.repeat(rng.normal(0, 0.12 * amount * columns, rows // 6 + 1), 6)[:rows].astype(int)

@@ -1,4 +1,4 @@
-"""What every scene's HUD shows: `message` and `marker` cues."""
+"""Draws the `message` and `marker` cues, which every scene's HUD shows."""
 
 import math
 
@@ -17,7 +17,7 @@ WORDS_SIZE, WORDS_GAP = 13.0, 34.0  # points: the size of an arrow's words, and 
 
 
 def _number(cue: Cue, key: str, default: float) -> float:
-    """A game may use these cues' names for data of its own."""
+    """Read a number from a cue, or return `default`. A game may use these cue names for data of its own."""
     value = cue.data.get(key)
     return value if isinstance(value, int | float) else default
 
@@ -37,7 +37,7 @@ def draw_message(canvas: Canvas, moment: Moment) -> None:
 
 
 def draw_marker(canvas: Canvas, moment: Moment) -> None:
-    """A ring about the marked actor, or an arrow at the edge while it is off screen."""
+    """Draw a ring around the marked actor, or an arrow at the edge while it is off screen."""
     cue = moment.last("marker")
     if cue is None or (channel := f"{cue.data.get('actor')}.position") not in moment:
         return

@@ -17,7 +17,7 @@ GLOW, PHOSPHOR, LIVE = (0.55, 0.85, 1.0, 1.0), (0.93, 0.99, 1.0, 1.0), (1.0, 0.3
 def card(
     parent: NodePath, frame: tuple[float, ...], colour: Colour, layer: int, texture: Texture | None = None
 ) -> NodePath:
-    """`frame` is left, right, bottom and top."""
+    """Make a flat card. `frame` is its (left, right, bottom, top)."""
     maker = CardMaker("card")
     maker.set_frame(*frame)
     maker.set_uv_range((0, 1), (1, 0))  # pictures come top row first

@@ -1,4 +1,4 @@
-"""The flat layer of a viewport, measured in pixels from its top left corner."""
+"""The 2D layer of a viewport, measured in pixels from its top left corner."""
 
 from direct.showbase.ShowBase import ShowBase
 from panda3d.core import Camera, DisplayRegion, GraphicsOutput, NodePath, OrthographicLens
@@ -36,7 +36,7 @@ def place_region(region: DisplayRegion, window: GraphicsOutput, rectangle: Recta
 
 
 def show_progress(base: ShowBase, title: str, progress: float = 0.0) -> None:
-    """Fill the window with a progress screen now, for a wait before there is a stage."""
+    """Fill the window with a progress screen now. Use this for waits before the stage exists."""
     window, size = base.win, (base.win.get_x_size(), base.win.get_y_size())
     screen = Screen(window)
     canvas = Canvas(screen.root, 0)

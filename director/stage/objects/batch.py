@@ -22,7 +22,7 @@ AFTER_MARKS = 3140  # in the order that scenery.py draws, and before what is see
 
 @dataclass(frozen=True)
 class Material:
-    """Colour, gloss and glow are painted on the mesh. This is what lies over them."""
+    """The surface detail that lies over the colour, gloss and glow painted on a mesh."""
 
     # Red darkens, green rusts and blue breaks up the frost, and 0.5 does nothing. Low alpha chips the paint.
     texture: Texture | None = None
@@ -95,7 +95,7 @@ class Batch:
 
 
 def set_copies(node: NodePath, count: int) -> None:
-    """Panda3D takes an instance count of 0 to mean one copy."""
+    """Draw `count` instances of the node. Zero is a special case, because Panda3D takes it to mean one."""
     if count:
         node.set_instance_count(count)
         node.show()

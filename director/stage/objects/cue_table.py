@@ -1,4 +1,4 @@
-"""Cues as rows of an array, for effects too many to visit one by one in each frame."""
+"""Stores cues as rows of an array, for effects that are too many to loop over in each frame."""
 
 from collections.abc import Callable, Sequence
 
@@ -19,7 +19,7 @@ class CueTable:
         self._read = self._count = 0
 
     def recent(self, moment: Moment, within: float) -> tuple[Array, Array]:
-        """The rows and ages of the cues of the last `within` game seconds, oldest first."""
+        """Return the rows and ages of the cues from the last `within` game seconds, oldest first."""
         self._catch_up(moment.take)
         ticks, times = self._columns[:2, : self._count]
         start, stop = times.searchsorted(moment.game_time - within), ticks.searchsorted(moment.tick, "right")

@@ -1,4 +1,4 @@
-"""Ground that reaches the horizon: rings of triangles that follow the eye, finest beneath it."""
+"""Ground that reaches the horizon: rings of triangles that follow the camera and are finest beneath it."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Particles with no memory: the shader works out each one from its burst's age and seed."""
+"""Stateless particles: the shader computes each one from its burst's age and seed."""
 
 from __future__ import annotations
 
@@ -34,7 +34,7 @@ NO_FLOOR = -1e6  # m
 
 @dataclass(frozen=True, eq=False)
 class Puffs:
-    """A kind of burst. Each particle varies about these figures."""
+    """The settings for one kind of burst. Each particle varies around these values."""
 
     kind: Kind = "smoke"  # smoke and chunks are lit; fire cools from white to its last colour; the others shine
     count: int = 8
@@ -59,7 +59,7 @@ class Puffs:
 
     @property
     def seconds(self) -> float:
-        """How long a burst that does not loop can be seen."""
+        """How many seconds a burst stays visible, if it does not loop."""
         return self.life + self.over
 
     @cached_property
@@ -156,7 +156,7 @@ def _octagons() -> Mesh:
 
 @cache
 def _billows() -> Texture:
-    """Four cauliflower puffs, two by two: slope in red and green, lumps in blue, and thickness in alpha."""
+    """Make a 2×2 atlas of billowing puffs: slope in red and green, lumps in blue, and thickness in alpha."""
     side, random = 128, np.random.default_rng(5)
     x, y = np.meshgrid(*[np.linspace(-1, 1, side, dtype=np.float32)] * 2)
     tiles = []

@@ -1,4 +1,4 @@
-"""Lines in the world that face the eye and never get too thin to see: ropes, tracers, trails and debug lines."""
+"""Lines in the world that face the camera and never get too thin to see: ropes, tracers, trails and debug lines."""
 
 from __future__ import annotations
 
@@ -38,9 +38,9 @@ class Ribbons:
         opacity: ArrayLike = 1.0,
         style: Style = "flat",
     ) -> None:
-        """One line through K×3 points, or n separate ones through n×K×3.
+        """Draw one line through K×3 points, or n separate lines through n×K×3.
 
-        `width` (m) and `opacity` may differ from point to point. A `rope` is lit, a `beam` hot and `mist` soft.
+        `width` (m) and `opacity` may differ from point to point. A `rope` is lit, a `beam` is hot and `mist` is soft.
         """
         if style not in STYLES:
             raise UnknownNameError.among(STYLES, "style", style)

@@ -1,4 +1,4 @@
-"""What every shader knows of the frame: the array that glsl/frame.glsl names."""
+"""The per-frame inputs of every shader: the array whose entries glsl/frame.glsl names."""
 
 import math
 

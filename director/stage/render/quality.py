@@ -7,7 +7,7 @@ from beats import UnknownNameError
 
 @dataclass(frozen=True)
 class Quality:
-    """Shaders see `detail` as DETAIL. From 1 there is bloom, and from 2 depth of field."""
+    """A quality level. Shaders read `detail` as DETAIL: 1 or more adds bloom, and 2 or more adds depth of field."""
 
     name: str
     detail: int

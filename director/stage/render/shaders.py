@@ -33,7 +33,10 @@ _untried: dict[Shader, list[Line]] = {}  # loaded, and not yet seen to compile
 
 
 def load_shader(path: str | Path, **defines: int) -> Shader:
-    """One file holds both stages, under `#ifdef VERTEX` and `#ifdef FRAGMENT`. A bare name is one of the stage's."""
+    """Load a shader. A bare name refers to one of the stage's own.
+
+    One file holds both stages, under `#ifdef VERTEX` and `#ifdef FRAGMENT`.
+    """
     name = Path(path).name
     lines = [Line(f"#define {define} {value}", name, 0) for define, value in defines.items()]
     lines += _read(STAGE_SHADERS / path, set())

@@ -9,7 +9,7 @@ from beats.arrays import Array
 
 
 def texture_of(*channels: Array | float, repeat: bool = True) -> Texture:
-    """Up to four channels of 0 to 1 (red, green, blue, alpha), each indexed by [v, u]."""
+    """Make a texture from up to four channels (red, green, blue, alpha) of 0 to 1, each indexed by [v, u]."""
     red, green, blue, alpha = np.broadcast_arrays(*channels, *[1.0] * (4 - len(channels)))
     texels = (np.clip(np.stack([blue, green, red, alpha], axis=-1), 0, 1) * 255 + 0.5).astype(np.uint8)
     texture = Texture()
@@ -23,7 +23,7 @@ def texture_of(*channels: Array | float, repeat: bool = True) -> Texture:
 def noise(
     size: int, seed: int, largest: float, smallest: float = 2.0, roughness: float = 1.0, stretch: float = 1.0
 ) -> Array:
-    """A square of tiling noise, with mean 0 and deviation 1, whose features are `smallest` to `largest` texels.
+    """Return a square of tiling noise with mean 0 and deviation 1. Its features are `smallest` to `largest` texels.
 
     A lower `roughness` is smoother. Features are `stretch` times as long along u.
     """
@@ -37,14 +37,14 @@ def noise(
 
 
 def slopes(height: Array) -> tuple[Array, Array]:
-    """The rise for each texel along u and along v, wrapping at the edges."""
+    """Return the change in height per texel along u and along v, wrapping at the edges."""
     along, across = ((np.roll(height, -1, axis) - np.roll(height, 1, axis)) / 2 for axis in (1, 0))
     return along, across
 
 
 @cache
 def clouds() -> Texture:
-    """Four kinds of soft noise about 0.5: wisps, blotches, billows and grain."""
+    """Return a texture of four kinds of soft noise, centred on 0.5: wisps, blotches, billows and grain."""
     wisps, blotches = noise(256, 1, 50, 2, 1.3, stretch=3.5), noise(256, 2, 70)
     return texture_of(*(0.5 + each / 6 for each in (wisps, blotches, noise(256, 3, 30, 4), noise(256, 4, 6))))
 

@@ -32,23 +32,23 @@ class Viewpoint:
 
     @cached_property
     def axes(self) -> tuple[LVector3d, LVector3d, LVector3d]:
-        """Right, forward and up."""
+        """The camera's right, forward and up vectors."""
         turn = turn_of(self.hpr)
         return turn.get_right(), turn.get_forward(), turn.get_up()
 
     @cached_property
     def spread(self) -> float:
-        """Half the picture's height, one metre away."""
+        """Half the picture's height at a distance of one metre."""
         return half_frame(self.fov) / min(self.aspect, 1.0)
 
     def local(self, point: Vector) -> tuple[float, float, float]:
-        """Metres right of, ahead of and above the eye."""
+        """Return a world point in metres right of, ahead of and above the camera."""
         (x, y, z), (right, forward, up) = self.eye, self.axes
         offset = LVector3d(point[0] - x, point[1] - y, point[2] - z)
         return offset.dot(right), offset.dot(forward), offset.dot(up)
 
     def sees(self, point: Vector, radius: float, aspect: float) -> bool:
-        """Whether a sphere may be in a picture that is `aspect` times as wide as high."""
+        """Return whether a sphere may be visible in a picture whose width is `aspect` times its height."""
         right, ahead, up = self.local(point)
         tall, wide = self.spread, self.spread * aspect
         is_beside = abs(right) - ahead * wide > radius * math.hypot(1, wide)
@@ -62,13 +62,13 @@ def turn_of(hpr: Vector) -> LQuaterniond:
 
 
 def camera_names(take: Take) -> list[str]:
-    """`player`, and each NAME that has `.position`, `.hpr` and a lens channel, `.fov` or `.focus`."""
+    """Return `player`, and each NAME that has `.position`, `.hpr` and a lens channel (`.fov` or `.focus`)."""
     lensed = (name.rpartition(".")[0] for name in take.channel_names if name.endswith((".fov", ".focus")))
     return list(dict.fromkeys(["player", *(n for n in lensed if n != PLAYER_CAMERA and _is_posed(take, n))]))
 
 
 def actor_names(take: Take) -> list[str]:
-    """Each NAME that has a `.position` in space and is not a camera."""
+    """Return each NAME that has a 3D `.position` and is not a camera."""
     cameras = {PLAYER_CAMERA, *camera_names(take)[1:]}
     names = [name.removesuffix(".position") for name in take.channel_names if name.endswith(".position")]
     return [name for name in names if name not in cameras and take.rows(f"{name}.position", 0, 1).shape[-1] == 3]
@@ -80,7 +80,7 @@ def channel_prefix(camera: str) -> str:
 
 
 def view_of(moment: Moment, camera: str = "player", look: tuple[float, float] = (0.0, 0.0)) -> Viewpoint:
-    """The view through `camera`, swung `look` degrees left and up about its pivot."""
+    """Return the view through `camera`, turned `look` degrees left and up about its pivot."""
     prefix = channel_prefix(camera)
     if not _is_posed(moment.take, prefix):
         if camera == "player":
@@ -103,6 +103,6 @@ def _is_posed(take: Take, name: str) -> bool:
 
 
 def _overview(moment: Moment) -> Viewpoint:
-    """For a scene with no camera: far enough back to hold every actor."""
+    """Return a view for a scene with no camera, far enough back to show every actor."""
     view = overview(moment[f"{name}.position"] for name in actor_names(moment.take))
     return Viewpoint(view.position, view.hpr)
