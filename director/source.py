@@ -39,14 +39,14 @@ class Source:
             raise DirectorError(f"--scene supplies the scene for a take, but {self.name} is a scene already.")
 
     def with_take(self, take: Take) -> "Source":
-        """A source like this whose scene is loaded afresh, and whose take is `take`, whatever a file now holds."""
+        """Return a copy that loads its scene afresh and uses `take`, whatever a file now holds."""
         fresh = replace(self)
         fresh.is_take, fresh.take, fresh._saved = self.is_take, take, take
         take.derive_with(fresh.scene.derived)
         return fresh
 
     def arguments(self) -> list[str]:
-        """As a command line gives them."""
+        """Return the command-line arguments that describe this source."""
         given = {"--seed": self.seed, "--pilot": self.pilot, "--media": self.media, "--scene": self.scene_file}
         options = [*given.items(), *(("--answer", text) for text in self.answers or ())]
         return [self.name, *(str(word) for option in options if option[1] is not None for word in option)]
@@ -71,7 +71,7 @@ class Source:
 
     @cached_property
     def scene(self) -> Scene:
-        """For a take this also adds the scene's derived channels to it."""
+        """The loaded scene. If the source is a take, this also adds the scene's derived channels to it."""
         if not self.is_take:
             return find_scene(self.name)
         wanted = self._saved.scene

@@ -26,7 +26,7 @@ def warn(text: str) -> None:
 
 @contextmanager
 def progress_bar(label: str, total: float | None) -> Iterator[Callable[[float], None]]:
-    """Gives a function to call with how much is done. The bar shows only on a terminal."""
+    """Yield a callback that takes the amount done. The bar is shown only on a terminal."""
     if not sys.stderr.isatty():
         yield lambda done: None
         return

@@ -51,7 +51,7 @@ class SpringArm:
         look: tuple[float, float] = (0.0, 0.0),
         walls: RayCast | None = None,
     ) -> View:
-        """`look` is the degrees left and up that the player turned the view in this step."""
+        """Return the next view. `look` is the degrees left and up that the player turned the view in this step."""
         require_dt(dt)
         behind = self._swing(dt, _upright(hpr) if is_finite(hpr) else (self._goal[0], 0.0, 0.0))
         self._look_about(dt, look)

@@ -21,7 +21,7 @@ class YawBias:
     _wanted: float | None = None  # degrees at the last update, while it was following a subject
 
     def update(self, dt: float, heading: float, bearing: float | None, hands_on: bool = False) -> float:
-        """`heading` is the view's before the bias, and `bearing` the subject's or None. Returns degrees to add."""
+        """Return the degrees to add. `heading` is the view's before the bias; `bearing` is the subject's, or None."""
         require_dt(dt)
         self._hands_off = 0.0 if hands_on else self._hands_off + dt
         wanted = 0.0

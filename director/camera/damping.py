@@ -8,7 +8,7 @@ RESIDUE = 0.01  # the fraction of a gap that a damping leaves after its stated s
 
 
 def damped(gap: float, seconds: float, dt: float) -> float:
-    """The part of `gap` to close in `dt`, so that 99 % of it has gone after `seconds` at any frame rate."""
+    """Return how much of `gap` to close in `dt`, so that 99 % of it is closed after `seconds` at any frame rate."""
     return gap * (1.0 - RESIDUE ** (dt / seconds)) if seconds > 0 else gap
 
 

@@ -39,7 +39,10 @@ class CameraDirector:
         shot: View | None = None,
         walls: RayCast | None = None,
     ) -> View:
-        """`dt` is the viewer's time. A subject with no finite `position` has vanished, and fades out like none."""
+        """Return the directed view. `dt` is the viewer's time.
+
+        A subject with no finite `position` has vanished, and fades out as if there were no subject.
+        """
         require_dt(dt)
         view = self.leaned(dt, view, subject, position, hands_on)
         if shot is not None or not self.takeover.is_idle:

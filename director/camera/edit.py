@@ -69,7 +69,7 @@ class Edit:
         self._chosen = earlier._chosen
 
     def jumps(self, seconds: float) -> int:
-        """How many hard cuts there have been, for a camera's `cuts` channel."""
+        """Return the number of hard cuts so far, for a camera's `cuts` channel."""
         return self._jumps[self._index_at(seconds)]
 
     def view(self, state: Any, seconds: float) -> View:

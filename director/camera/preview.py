@@ -18,9 +18,9 @@ VELOCITY_WINDOW = 0.5  # s
 def preview_camera(
     name: str, cuts: Callable[[Take], Iterable[Cut | Choice]], shakes: Mapping[str, float] | None = None
 ) -> Derived:
-    """For `Scene(derived=[...])`. `cuts(take)` lists the shots in seconds of the take. Subjects get a `Moment`.
+    """Make a camera for `Scene(derived=[...])`. `cuts(take)` lists the shots, timed in seconds of the take.
 
-    `shakes` gives the degrees by which each cue of that name jolts the camera.
+    Subject functions receive a `Moment`. `shakes` gives the degrees by which each cue of that name jolts the camera.
     """
     names = tuple(f"{name}.{part}" for part in (*View._fields, "cuts"))
 
@@ -52,9 +52,9 @@ def preview_camera(
 
 
 def tracked(actor: str, radius: float = 1.0, *, up: float = 0.0, steady: float = 0.0) -> Callable[[Moment], Subject]:
-    """The subject `up` metres above `ACTOR.position`.
+    """Return a function that gives the subject `up` metres above `ACTOR.position`.
 
-    It faces as `ACTOR.hpr` does. With `steady`, it faces the way that it has travelled in that many seconds,
+    The subject faces as `ACTOR.hpr` does. With `steady`, it faces the way that it has travelled in that many seconds,
     which calms a `Follow` and suits things that roll.
     """
 

@@ -23,11 +23,11 @@ class Shake:
     _phase: float = 0.0  # radians
 
     def jolt(self, degrees: float, distance: float = 0.0, reach: float = math.inf) -> None:
-        """Add a jolt, weaker with `distance` from its cause, and not felt from `reach` metres."""
+        """Add a jolt that weakens with `distance` from its cause, and falls to zero at `reach` metres."""
         self.degrees = min(self.degrees + degrees * max(1.0 - distance / reach, 0.0) ** 2, self.most)
 
     def update(self, dt: float) -> Point:
-        """Degrees of heading, pitch and roll to add."""
+        """Return the degrees of heading, pitch and roll to add to the view."""
         require_dt(dt)
         if self.degrees < FAINTEST:
             return 0.0, 0.0, 0.0

@@ -24,7 +24,7 @@ class Subject(NamedTuple):
         return self.point(up=self.eye_level * self.radius)
 
     def point(self, right: float = 0.0, ahead: float = 0.0, up: float = 0.0) -> Point:
-        """The place in the world that lies so many metres from the subject, as it faces."""
+        """Return the world position that is this many metres from the subject, in the subject's own frame."""
         sin, cos = math.sin(math.radians(self.heading)), math.cos(math.radians(self.heading))
         x, y, z = self.position
         return x + right * cos - ahead * sin, y + right * sin + ahead * cos, z + up

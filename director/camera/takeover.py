@@ -45,7 +45,7 @@ class Takeover:
         return self.layers[-1]
 
     def update(self, dt: float, view: View, shot: View | None) -> View:
-        """With no `shot` it blends back from the last one, so an abort or a skip needs no special case."""
+        """Return the blended view. With no `shot` it blends back from the last, which also covers aborts and skips."""
         require_dt(dt)
         layer = self.layers[-1]
         if (shot is None) != (layer.key is None):

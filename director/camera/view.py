@@ -23,7 +23,7 @@ class View(NamedTuple):
 
     @property
     def target(self) -> Point:
-        """The point in mid-frame that is sharp."""
+        """The point at the centre of the frame that is in focus."""
         (x, y, z), heading, pitch = self.position, math.radians(self.hpr[0]), math.radians(self.hpr[1])
         level = self.focus * math.cos(pitch)
         return x - level * math.sin(heading), y + level * math.cos(heading), z + self.focus * math.sin(pitch)
@@ -34,12 +34,12 @@ class View(NamedTuple):
         return View(self.position, (heading + by[0], pitch + by[1], roll + by[2]), self.fov, self.focus)
 
     def channels(self, name: str = "camera") -> dict[str, Any]:
-        """The channels by which the stage knows a camera."""
+        """Return the channels that describe this view to the stage as the camera `name`."""
         return {f"{name}.{field}": value for field, value in zip(self._fields, self, strict=True)}
 
 
 def look_at(position: PointLike, target: PointLike, fov: float = DEFAULT_FOV) -> View:
-    """A level view from `position`, centred and focused on `target`."""
+    """Return a level view from `position`, centred and focused on `target`."""
     x, y, z = position
     dx, dy, dz = target[0] - x, target[1] - y, target[2] - z
     hpr = math.degrees(math.atan2(-dx, dy)), math.degrees(math.atan2(dz, math.hypot(dx, dy))), 0.0
@@ -79,5 +79,5 @@ def lerp(start: PointLike, end: PointLike, weight: float) -> Point:
 
 
 def turn_between(start: float, end: float) -> float:
-    """Degrees from one heading to another, the short way round."""
+    """Return the degrees from one heading to another, the short way round."""
     return (end - start + 180.0) % 360.0 - 180.0

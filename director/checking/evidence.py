@@ -12,7 +12,7 @@ MOST_TAKES_KEPT = 5
 
 
 def keep_failed_takes(report: Report) -> None:
-    """A sweep keeps no takes, but a simulation repeats exactly, so the failed ones are made again."""
+    """Simulate the failed takes again and save them. A sweep keeps no takes, but a simulation repeats exactly."""
     by_trial: dict[str, tuple[Trial, list[tuple[int, int]]]] = {}
     for index, finding in enumerate(report.findings):
         if finding.failures and (trial := finding.failures[0][0]):

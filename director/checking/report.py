@@ -64,7 +64,7 @@ class Report:
 
     @property
     def has_passed(self) -> bool:
-        """A sweep in which no criterion applied has shown nothing, and does not pass."""
+        """Whether the sweep passed. It fails if no criterion applied, since it then checked nothing."""
         return self.has_applied and not any(finding.failures for finding in self.findings)
 
     def as_json(self) -> dict[str, Any]:

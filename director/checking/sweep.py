@@ -52,7 +52,7 @@ class Result:
 def plan_trials(
     scene: str, seeds: list[int], pilots: list[str], seconds: float | None, clips: Mapping[str, Clip]
 ) -> list[Trial]:
-    """Unless `seconds` says otherwise, seeds 9, 19, 29 and so on run long."""
+    """Return the trials to run. Unless `seconds` is given, seeds 9, 19, 29 and so on run for longer."""
     return [
         Trial(scene, seed, pilot, seconds or (LONG_TAKE if seed % LONG_EVERY == LONG_EVERY - 1 else None), clips)
         for seed in seeds
@@ -68,7 +68,7 @@ def criteria_of(scene: Scene) -> Criteria:
 
 
 def simulate(trial: Trial) -> tuple[Take, Verdict]:
-    """The take, as far as it got, and whether the scene raised."""
+    """Return the take, as far as it got, and a verdict on whether the scene raised an exception."""
     simulation = Simulation(
         _scene(trial.scene), trial.seed, pilot=trial.pilot, clips=trial.clips, answers=trial.answers
     )
@@ -102,7 +102,7 @@ def examine_saved(trial: Trial, take: Take, scene: Scene) -> Result:
 
 
 def sweep(trials: list[Trial]) -> Iterator[Result]:
-    """Results as they come, in no set order."""
+    """Yield each result as soon as it is ready, in no fixed order."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     workers = min(cores, len(trials), MOST_WINDOWS_WORKERS if sys.platform == "win32" else cores)
     if workers <= 1:
@@ -145,7 +145,7 @@ def _children_ignoring_ctrl_c() -> Iterator[None]:
 
 
 def _end_with_the_parent() -> None:
-    """Which may be killed with no chance to end its workers."""
+    """Exit when the parent process does, since it may be killed with no chance to stop its workers."""
 
     def wait() -> None:
         if parent := multiprocessing.parent_process():

@@ -1,4 +1,4 @@
-"""How a command ends when it does not end well: with one message, and with nothing left half done."""
+"""Ends a failed command with one message, and with nothing left half done."""
 
 import io
 import os

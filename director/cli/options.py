@@ -33,7 +33,7 @@ LiveQuality = Annotated[str, Option(metavar="Q", help="low, medium, high, or aut
 
 
 def require_take_path(path: Path) -> None:
-    """So that a slip of the hand never puts a take in the place of a scene or a film."""
+    """Check the path's name, so that a typing mistake never overwrites a scene or a video with a take."""
     if path.suffix.lower() != ".take":
         raise DirectorError(f"A take's name ends in .take, unlike {path}. `director render` writes other formats.")
     require_writable(path)

@@ -44,7 +44,7 @@ def judge_in_game(take: Take) -> list[Verdict]:
 
 
 def verdict_of(criterion: Criterion, take: Take) -> Verdict:
-    """A mistake in one criterion does not hide the others."""
+    """Judge one criterion, catching its errors so that they do not hide the other criteria."""
     try:
         return criterion.judge(take)
     except Exception as error:

@@ -46,7 +46,7 @@ class Plot:
 
 
 def additions_of(scene: Scene) -> tuple[list[Overlay], list[Plot]]:
-    """A scene with no overlay of its own gets its actors' trails."""
+    """Return the scene's overlays and plots. A scene with no overlay of its own gets its actors' trails."""
     given = scene.load("overlays") or ()
     if not isinstance(given, list | tuple) or not all(isinstance(each, Overlay | Plot) for each in given):
         raise SceneError('overlays= takes a list of Overlay and Plot.\n  Write: overlays=[Overlay("Road", draw_road)]')
@@ -55,7 +55,7 @@ def additions_of(scene: Scene) -> tuple[list[Overlay], list[Plot]]:
 
 
 def lone_actors(take: Take) -> list[str]:
-    """Those whose `.position` is one point, not a crowd's."""
+    """Return the actors whose `.position` is one point, which leaves out crowds."""
     return [name for name in actor_names(take) if take.rows(f"{name}.position", 0, 1).shape == (1, 3)]
 
 

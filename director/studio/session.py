@@ -1,4 +1,4 @@
-"""`director studio`, from opening the window to closing it."""
+"""Runs `director studio`, from opening the window to closing it."""
 
 from contextlib import ExitStack, closing
 from dataclasses import replace
@@ -30,7 +30,7 @@ from media import load_library
 
 
 def run_studio(source: Source, beat: str | None, at: str | None, run: int | None, size: Size, quality: str) -> None:
-    """It opens looping `beat`, paused `at` a time, or else paused where the story begins."""
+    """Open the studio looping `beat`, paused `at` a time, or else paused where the story begins."""
     recover_games(games_folder())  # first, since the take to open may be one of them
     take = source.take
     transport = _opening_transport(take, beat, at, run)

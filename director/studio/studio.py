@@ -1,4 +1,4 @@
-"""The studio's parts, and what they do to each other."""
+"""Connects the parts of the studio."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -66,7 +66,7 @@ class Studio:
         return self.take.at(self.transport.tick if peeked is None else peeked)
 
     def frame(self, seconds: float) -> bool:
-        """Says whether the picture moved."""
+        """Run one frame, and return whether the picture moved."""
         production = self.production
         self._take_in_results(seconds)
         if production.is_live and production.covers_window:
@@ -135,7 +135,7 @@ class Studio:
 
     @contextmanager
     def showing_errors(self) -> Iterator[None]:
-        """The scene's own code runs in here, and a mistake in it must not close the window."""
+        """Show errors from the scene's own code, so that a mistake in it does not close the window."""
         try:
             yield
         except Exception as error:

@@ -22,7 +22,7 @@ MOST_RAIL_STEPS = 65_536
 
 @dataclass(frozen=True)
 class Fixed(Shot):
-    """Stands at `position` and turns to watch."""
+    """A camera that stays at `position` and turns to watch the subject."""
 
     position: PointLike
 
@@ -125,7 +125,7 @@ class Rail(Shot):
 
 @dataclass(frozen=True)
 class Follow(Shot):
-    """Rides along at `offset`: metres right of, ahead of and above the subject, as it faces."""
+    """A camera that moves with the subject at `offset`: metres right, ahead and up in the subject's own frame."""
 
     offset: Point = (0.0, -10.0, 3.0)
 
@@ -139,7 +139,7 @@ class Follow(Shot):
 
 @dataclass(frozen=True)
 class Orbit(Shot):
-    """Circles the subject, `radius` metres out and `height` above it."""
+    """A camera that circles the subject, `radius` metres out and `height` above it."""
 
     radius: float
     height: float = 0.0

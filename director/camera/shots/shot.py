@@ -66,7 +66,7 @@ class Shot:
         return False
 
     def eye(self, subject: Subject, seconds: float) -> PointLike:
-        """Where the lens is, `seconds` into the shot."""
+        """Return the camera's position, `seconds` into the shot."""
         raise authoring_error(
             f"{type(self).__name__} does not say where its lens is.", "def eye(self, subject, seconds)"
         )

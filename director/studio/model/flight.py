@@ -1,4 +1,4 @@
-"""Fly from here: a simulation that has lived through a take as far as the playhead."""
+"""Supports "Fly from here" by replaying a take in a simulation as far as the playhead."""
 
 from beats import RATE, Scene, Simulation, Take, TakeError, first_difference, replay
 
@@ -6,7 +6,7 @@ TOLERANCE = 1e-3  # in each channel's own unit; systems round sines and powers d
 
 
 def simulation_at(scene: Scene, take: Take, tick: int) -> Simulation:
-    """Replays the take's controls, and refuses if they no longer give that take."""
+    """Replay the take's controls up to `tick`, and raise an error if they no longer reproduce the take."""
     simulation = replay(scene, take, tick)
     difference = first_difference(take, simulation.take, until=tick, tolerance=TOLERANCE)
     if difference is not None:

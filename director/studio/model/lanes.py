@@ -1,4 +1,4 @@
-"""What the timeline's lanes hold, worked out once for a take."""
+"""The contents of the timeline's lanes, computed once for each take."""
 
 from bisect import bisect_right
 from collections.abc import Sequence
@@ -43,7 +43,7 @@ class ShotBar(NamedTuple):
 
 
 class Lane(Generic[Item]):
-    """Things that each last from a `start` to an `end`, stacked in rows where they overlap."""
+    """A lane holds items that each last from a `start` to an `end`, stacked in rows where they overlap."""
 
     def __init__(self, items: Sequence[Item]) -> None:
         spans = [(item.start, item.end) for item in items]
@@ -52,14 +52,14 @@ class Lane(Generic[Item]):
         self._table = np.column_stack([np.reshape(spans, (-1, 2)), self.rows])
 
     def in_view(self, first: float, last: float, grain: float) -> list[int]:
-        """Indexes. Of those that look alike at `grain` ticks only one is given, so thousands cost what hundreds do."""
+        """Return the visible items' indexes. Items that look alike at `grain` ticks count once, for speed."""
         seen = np.flatnonzero((self._table[:, 1] >= first) & (self._table[:, 0] <= last))
         looks = self._table[seen] // (grain, grain, 1)
         is_new = np.diff(looks, axis=0, prepend=np.nan) != 0
         return seen[is_new.any(axis=1)].tolist()
 
     def at(self, tick: float) -> list[tuple[Item, int]]:
-        """What is going on at `tick`, each with its row."""
+        """Return the items that are active at `tick`, each with its row."""
         going = np.flatnonzero((self._table[:, 0] <= tick) & (tick < self._table[:, 1]))
         return [(self.items[index], self.rows[index]) for index in going.tolist()]
 
@@ -94,7 +94,7 @@ def latest_cue(cues: Sequence[Cue], tick: float) -> Cue | None:
 
 
 def bounds_of(beat: BeatSpan) -> str:
-    """`1.7–2.4 s`; empty for a beat whose length is known in advance."""
+    """Return a beat's time limits, such as `1.7–2.4 s`, or an empty string if its length is known in advance."""
     if beat.kind not in ("elastic", "gated"):
         return ""
     return f"{beat.at_least:.3g} s or more" if beat.at_most is None else f"{beat.at_least:.3g}–{beat.at_most:.3g} s"
@@ -124,7 +124,7 @@ def _shots(take: Take) -> list[ShotBar]:
 
 
 def _claims(take: Take) -> list[Bar]:
-    """Claims that are held over the same ticks share a bar."""
+    """Return a bar for each claim. Claims that are held over the same ticks share a bar."""
     names: dict[tuple[int, int], list[str]] = {}
     for claim in take.claims:
         names.setdefault((claim.start, take.ticks if claim.end is None else claim.end), []).append(claim.name)
@@ -132,7 +132,7 @@ def _claims(take: Take) -> list[Bar]:
 
 
 def _by_actor(claims: list[str]) -> str:
-    """`truck.steering` and `truck.horn` are `truck: steering, horn`."""
+    """Group claims by actor: `truck.steering` and `truck.horn` become `truck: steering, horn`."""
     parts: dict[str, list[str]] = {}
     for actor, _, part in (claim.rpartition(".") for claim in claims):
         parts.setdefault(actor and f"{actor}: ", []).append(part)

@@ -28,7 +28,7 @@ class Orbit:
 
     @classmethod
     def about(cls, anchor: str | None, moment: Moment, view: Viewpoint, is_y_up: bool = False) -> "Orbit":
-        """From where `view` is, turned to face `anchor`."""
+        """Make an orbit that starts at the position of `view`, turned to face `anchor`."""
         x, y, z = cls(anchor, is_y_up=is_y_up).pivot(moment) - view.eye
         heading, pitch = math.degrees(math.atan2(-x, y)), math.degrees(math.atan2(z, math.hypot(x, y)))
         return cls(anchor, heading, pitch, max(math.hypot(x, y, z), NEAREST), is_y_up=is_y_up, fov=view.fov)
@@ -50,12 +50,12 @@ class Orbit:
         return Viewpoint(self.pivot(moment) - np.array(turn_of(hpr).get_forward()) * self.distance, hpr, self.fov)
 
     def turn(self, right: float, down: float) -> None:
-        """By pixels."""
+        """Turn the camera by a mouse drag, in pixels."""
         self.heading -= right * TURN
         self.pitch = min(max(self.pitch - down * TURN, -STEEPEST_LOOK), STEEPEST_LOOK)
 
     def slide(self, right: float, down: float) -> None:
-        """By shares of the picture's height, so that the pivot follows the pointer."""
+        """Pan by fractions of the picture's height, so that the pivot follows the pointer."""
         axes, height = turn_of((self.heading, self.pitch, 0)), 2 * math.tan(math.radians(self.fov) / 2)
         self.offset += np.array(axes.get_up() * down - axes.get_right() * right) * height * self.distance
 
@@ -82,7 +82,7 @@ class Orbit:
 
 
 def likeliest_anchor(moment: Moment) -> str | None:
-    """The last of the cast, who is usually what the others act on; else the subject; else anyone."""
+    """Return the last of the cast, whom the others usually act on, or else the subject, or else any actor."""
     actors, subject = actor_names(moment.take), moment.last("subject")
     cast = [actor for playing in moment.playing for actor in reversed(playing.run.cast.values())]
     return next((name for name in (*cast, subject and subject.data.get("actor"), *actors) if name in actors), None)

@@ -1,4 +1,4 @@
-"""A place in the story, which outlasts a retuning as a tick would not."""
+"""A position in the story. Unlike a tick, it stays valid when the story is retimed."""
 
 from dataclasses import dataclass
 
@@ -19,7 +19,7 @@ class StoryPosition:
 
     @classmethod
     def of(cls, take: Take, tick: float, *, is_an_end: bool = False) -> "StoryPosition":
-        """On the line between two beats it belongs to the later one, unless it `is_an_end` of a range."""
+        """Return the position at `tick`. A boundary belongs to the later beat, unless it `is_an_end` of a range."""
         begun = [
             (index, beat)
             for index, run in enumerate(take.runs)
@@ -34,7 +34,7 @@ class StoryPosition:
         return cls(tick, index, take.runs[index].sequence, beat.name, u, after, into, beat.outcome != "completed")
 
     def tick_in(self, take: Take) -> float:
-        """The same beat and `u`, in the nearest run that has that beat."""
+        """Return the tick with the same beat and `u`, in the nearest run that has that beat."""
         beats: list[tuple[int, BeatSpan]] = [
             (abs(index - self.run), beat)
             for index, run in enumerate(take.runs)

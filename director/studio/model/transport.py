@@ -50,7 +50,7 @@ class Transport:
         self.seek(int(self.tick))
 
     def play(self, direction: int = 1) -> None:
-        """From the playhead, or from the other end if there is nothing left to play."""
+        """Play from the playhead, or from the other end if there is nothing left to play."""
         start, stop = self.bounds if self.is_looping else (0, self.ticks)
         if not start <= self.tick + direction < stop:
             self.seek(start if direction > 0 else stop - 1)
@@ -63,7 +63,7 @@ class Transport:
             self.play()
 
     def shuttle(self, direction: int) -> None:
-        """J and L: play that way at normal speed, and faster with each further press."""
+        """Handle J and L: play in that direction at normal speed, and faster with each further press."""
         if self.direction == direction:
             self.change_speed(1)
         else:
@@ -78,7 +78,7 @@ class Transport:
         self.seek(self.tick + ticks)
 
     def jump(self, stops: Sequence[float], way: int) -> None:
-        """To the next of the sorted `stops` in that direction."""
+        """Move the playhead to the next of the sorted `stops` in that direction."""
         self.pause()
         self.seek(next_of(stops, self.tick, way))
 
@@ -108,6 +108,6 @@ class Transport:
 
 
 def next_of(stops: Sequence[float], here: float, way: int) -> float:
-    """The first of the sorted `stops` past `here`, going up if `way` is positive; `here` if there is none."""
+    """Return the first of the sorted `stops` past `here`, going up if `way` is positive, or `here` if there is none."""
     index = bisect_right(stops, here) if way > 0 else bisect_left(stops, here) - 1
     return stops[index] if 0 <= index < len(stops) else here

@@ -1,4 +1,4 @@
-"""The stretch of a take that the timeline shows, and the marks on its ruler."""
+"""The range of a take that the timeline shows, and the marks on its ruler."""
 
 from dataclasses import dataclass
 
@@ -44,7 +44,7 @@ class Zoom:
         self._keep_on_take()
 
     def magnify(self, factor: float, about: float) -> None:
-        """The tick `about` stays where it is."""
+        """Zoom by `factor`, keeping the tick `about` where it is on screen."""
         share = (about - self.first) / self.span
         self.span /= factor
         self._keep_on_take()
@@ -56,13 +56,13 @@ class Zoom:
         self._keep_on_take()
 
     def reveal(self, tick: float) -> None:
-        """Turn the page if `tick` is off it."""
+        """Scroll to `tick` if it is out of view."""
         if not self.first <= tick <= self.last:
             self.first = tick - self.span * (0.1 if tick > self.last else 0.9)
             self._keep_on_take()
 
     def ruler_step(self, label_width: float) -> int:
-        """The fewest ticks between labels that leaves each `label_width` pixels."""
+        """Return the smallest number of ticks between labels that gives each one `label_width` pixels."""
         return next((step for step in STEPS if step / self.span * self.width >= label_width), max(STEPS))
 
     def _keep_on_take(self) -> None:
@@ -73,6 +73,6 @@ class Zoom:
 
 
 def clock(tick: float, decimals: int = 2) -> str:
-    """`1:02.50`"""
+    """Format a tick as a time such as `1:02.50`."""
     minutes, seconds = divmod(round(tick / RATE, decimals), 60)
     return f"{minutes:.0f}:{seconds:0{decimals + 3 if decimals else 2}.{decimals}f}"

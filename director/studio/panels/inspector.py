@@ -43,7 +43,7 @@ def draw_beat(moment: Moment) -> None:
 
 
 def cast_at(moment: Moment, run: RunRecord) -> dict[str, str]:
-    """A run records its cast as it ended, so the next recast tells what it is now."""
+    """Return the cast at `moment`. A run records only its final cast, so this reads the next recast."""
     for cue in moment.take.cues_named("recast"):
         if cue.tick > moment.tick and cue.run is not None and moment.take.runs[cue.run] is run:
             return dict(cue["before"])
@@ -64,7 +64,7 @@ def draw_cue(cue: Cue | None, is_pointed_at: bool) -> None:
 
 
 def draw_criteria(verdicts: Sequence[Verdict] | None, transport: Transport) -> None:
-    """`verdicts` is None while they are being worked out."""
+    """Draw the criteria. `verdicts` is None while they are being computed."""
     applicable = [verdict for verdict in verdicts or () if verdict.status != "not applicable"]
     passing = sum(verdict.status == "passed" for verdict in applicable)
     heading(f"Criteria  ·  {passing} of {len(applicable)} pass" if applicable else "Criteria")

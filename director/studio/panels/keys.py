@@ -1,4 +1,4 @@
-"""The studio's keys: one table that both obeys them and explains them."""
+"""The studio's keyboard shortcuts. One table both handles them and supplies the help text."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ ZOOM_STEP = 1.5  # a factor
 
 
 class Binding(NamedTuple):
-    """`act` is told which of `keys` was pressed: -1 for the first of a pair, 1 for the second or only."""
+    """A shortcut. `act` receives which of `keys` was pressed: -1 for the first of a pair, 1 for the second or only."""
 
     label: str
     meaning: str
@@ -113,7 +113,7 @@ def obey_keys(studio: Studio) -> None:
 
 
 def draw_help(window: Box) -> bool:
-    """Says whether it should stay up."""
+    """Draw the help, and return whether it should stay open."""
     imgui.set_next_window_pos((window.width / 2, window.middle), pivot=(0.5, 0.5))
     imgui.push_style_color(imgui.Col_.window_bg, theme.POPUP)
     imgui.push_style_var(imgui.StyleVar_.window_padding, imgui.ImVec2(em(1.6), em(1.2)))

@@ -25,7 +25,7 @@ WAVE_DETAIL = 1024  # peaks kept of each line
 
 
 def paint_ruler(box: Box, zoom: Zoom, floor: float) -> None:
-    """Time over tick. Its grid lines run down to `floor`."""
+    """Paint the ruler, with times above ticks. Its grid lines run down to `floor`."""
     step = zoom.ruler_step(em(6))
     for tick in range(max(math.floor(zoom.first / step), 0) * step, min(int(zoom.last), zoom.ticks) + 1, step):
         x = zoom.x_of(tick)
@@ -44,7 +44,7 @@ def beat_rows(box: Box) -> tuple[Box, Box, Box]:
 
 
 def paint_run(box: Box, zoom: Zoom, index: int, run: RunRecord, lit: Iterable[BeatSpan | None]) -> None:
-    """A line of title, the beats, and under each the stretch in which it was allowed to end."""
+    """Paint a run's title, its beats, and under each beat the range in which it was allowed to end."""
     titles, blocks, _ = beat_rows(box)
     title = between(titles, zoom, run.start, run.end)
     if title.width < em():
@@ -72,7 +72,7 @@ def paint_run(box: Box, zoom: Zoom, index: int, run: RunRecord, lit: Iterable[Be
 
 
 def paint_story_cues(box: Box, zoom: Zoom, lanes: Lanes, lit: Cue | None) -> None:
-    """A diamond for each, over two lines of names; a name is left out where there is no room for it."""
+    """Paint a diamond for each cue, above two lines of names. A name is left out if there is no room for it."""
     draw, radius, line = imgui.get_window_draw_list(), em(0.38), box.top + em(0.7)
     free_from = [-math.inf] * (1 + (box.height > em(2.8)))
     cues = cues_between(lanes.story_cues, zoom.first, zoom.last)
@@ -139,7 +139,7 @@ def _paint_bounds(y: float, zoom: Zoom, beat: BeatSpan) -> None:
 
 
 def _paint_density(box: Box, zoom: Zoom, ticks: Array, tint: int) -> None:
-    """Each column of pixels shows how many of the ticks it has."""
+    """Paint each column of pixels to show how many of `ticks` fall in it."""
     edges = zoom.first + np.arange(0, zoom.width + WAVE_PITCH, WAVE_PITCH) / zoom.width * zoom.span
     counts = np.diff(ticks.searchsorted(edges))
     heights = (0.35 + 0.4 * counts / max(counts.max(initial=0), 2)) * box.height
@@ -160,6 +160,6 @@ def between(box: Box, zoom: Zoom, start: float, end: float) -> Box:
 
 
 def label(box: Box, zoom: Zoom, words: str, tint: int) -> None:
-    """It stays in view while any of its box does."""
+    """Paint a label that stays in view while any part of its box does."""
     left = max(box.left, zoom.left) + em(0.35)
     write(left, box.middle, shortened(words, box.right - left - 1), tint)

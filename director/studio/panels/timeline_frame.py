@@ -10,7 +10,7 @@ from director.studio.ui.widgets import Box, clipped, em, fill, upright, write
 
 
 def draw_overview(box: Box, zoom: Zoom, lanes: Lanes, transport: Transport) -> None:
-    """The whole take in one strip, with the shown stretch as a thumb to drag."""
+    """Draw the whole take as one strip, with the visible range as a thumb that can be dragged."""
     scale = zoom.width / zoom.ticks
     imgui.set_cursor_screen_pos(box[:2])
     imgui.invisible_button("overview", (zoom.width, box.height))

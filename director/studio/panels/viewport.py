@@ -1,4 +1,4 @@
-"""The picture: which camera shows it, the overlays on it, and what the mouse does there."""
+"""The viewport: its camera, its overlays and its mouse controls."""
 
 from collections.abc import Callable, Sequence
 
@@ -50,7 +50,7 @@ class Viewport:
 
     @property
     def scene_camera(self) -> str:
-        """The camera that is heard from and exported, which the free one never is."""
+        """The camera that is used for sound and export. It is never the free camera."""
         return "player" if self.camera == ORBIT else self.camera
 
     def choose(self, camera: str, moment: Moment) -> None:
@@ -109,7 +109,7 @@ class Viewport:
         return View(view.eye, (orbit.heading, orbit.pitch, 0.0), view.fov, orbit.distance)
 
     def _paint_labels(self) -> None:
-        """From the top down, each moved below any that it would cover."""
+        """Paint the labels from the top down, moving each below any that it would cover."""
         plates: list[Box] = []
         spots = ((self.production.project(np.reshape(each.points, (-1, 3))[0]), each) for each in self._labelled)
         for (x, y), stroke in sorted(((spot, stroke) for spot, stroke in spots if spot), key=lambda label: label[0][1]):

@@ -45,7 +45,7 @@ class HotReloader:
         self._child.start(judge_take, replace(source), Packed.of(source.take))
 
     def change(self, **options: Any) -> None:
-        """Simulate with another `seed` or `pilot`, or with the same. What was flown by hand is dropped."""
+        """Simulate again, optionally with another `seed` or `pilot`. Controls that were flown by hand are dropped."""
         self.wanted, self.is_flown = replace(self.wanted, **options), False
         self._retake()
 
@@ -64,13 +64,13 @@ class HotReloader:
         self._retake()
 
     def keep_flown(self, take: Take) -> None:
-        """From now on a saved file replays these controls."""
+        """Keep this take's controls, so that they are replayed whenever a file is saved."""
         self.source.take, self.is_flown, self.is_busy, self.verdicts = take, True, False, None
         self.wanted, self._loading = replace(self.source), None
         self._start(judge_take, replace(self.source), Packed.of(take))
 
     def poll(self) -> Reloaded | None:
-        """The new source, in the frame in which it is ready."""
+        """Return the reloaded source in the frame when it becomes ready, and None otherwise."""
         if saved := self._trial.by_others(self._watcher.saved()):
             self._saved |= saved
             self._retake()

@@ -1,4 +1,4 @@
-"""What the studio has a child process do. Sources and takes travel there as plain data."""
+"""The jobs that the studio runs in a child process. Sources and takes are sent there as plain data."""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -53,7 +53,7 @@ def judge_take(report: Report, source: Source, packed: Packed) -> None:
 
 
 def export_take(report: Report, source: Source, packed: Packed, request: Request | Path) -> None:
-    """Reports each share that is done, and then what was written. A bare path asks for the take itself."""
+    """Export a take, reporting the fraction done and then what was written. A bare path saves the take itself."""
     from director.export.writer import export
 
     take = packed.unpacked()

@@ -1,4 +1,4 @@
-"""A scene's source files: which they are, when they are saved, and how to read them afresh."""
+"""Finds a scene's source files, notices when they are saved, and reloads them."""
 
 import sys
 import threading
@@ -14,7 +14,7 @@ QUIET = 40  # ms without a further change, after which a save is taken to be com
 
 
 def scene_modules() -> dict[str, Path]:
-    """The loaded modules that a scene's author edits."""
+    """Return the loaded modules that a scene's author edits."""
     files = {name: getattr(module, "__dict__", {}).get("__file__") for name, module in list(sys.modules.items())}
     return {
         name: Path(file).resolve() for name, file in files.items() if isinstance(file, str) and is_authors(name, file)
@@ -22,7 +22,7 @@ def scene_modules() -> dict[str, Path]:
 
 
 def forget_scene_modules() -> None:
-    """The next import of each reads its file again."""
+    """Unload the scene's modules, so that the next import of each reads its file again."""
     for name in scene_modules():
         del sys.modules[name]
         package, _, attribute = name.rpartition(".")
@@ -32,7 +32,10 @@ def forget_scene_modules() -> None:
 
 
 def may_change(given: object, saved: Iterable[Path], modules: Mapping[str, Path]) -> bool:
-    """Whether saving those files may change a scene's part. A "module:name" is taken to stay in its own folder."""
+    """Return whether saving those files may change a scene's part.
+
+    A "module:name" part is assumed to depend only on its own folder.
+    """
     module = modules.get(given.partition(":")[0]) if isinstance(given, str) else None
     return any(file.suffix == ".py" and (module is None or file.is_relative_to(module.parent)) for file in saved)
 
@@ -48,14 +51,14 @@ class Watcher:
         self.add(files)
 
     def add(self, files: Iterable[Path]) -> None:
-        """Watch these too. Folders are what is watched, since many editors save by replacing the file."""
+        """Watch these files too. Their folders are watched, since many editors save by replacing the file."""
         before, self.files = self.files, self.files | {file.resolve() for file in files}
         if folders := {file.parent for file in self.files if file.parent.is_dir()} - {file.parent for file in before}:
             self._threads.append(threading.Thread(target=self._watch, args=folders, daemon=True))
             self._threads[-1].start()
 
     def saved(self) -> set[Path]:
-        """The files saved since the last call."""
+        """Return the files that were saved since the last call."""
         saved: set[Path] = set()
         while not self._saved.empty():
             saved |= self._saved.get()

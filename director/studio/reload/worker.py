@@ -1,4 +1,4 @@
-"""Slow work in another process, so that the window never freezes and a scene's code is read afresh."""
+"""Runs slow work in another process, so that the window never freezes and a scene's code is loaded afresh."""
 
 import _thread
 import os
@@ -48,7 +48,7 @@ class WorkerProcess:
         self._thread: threading.Thread | None = None
 
     def start(self, job: Callable[..., None], *arguments: Any) -> None:
-        """Call `job(report, *arguments)` there. What it reports comes out of `messages`, and so does a `Failure`."""
+        """Call `job(report, *arguments)` in the process. Its reports, and any `Failure`, come out of `messages`."""
         self._thread = threading.Thread(target=self._converse, args=(job, arguments), daemon=True)
         self._thread.start()
 
@@ -87,7 +87,7 @@ class WorkerProcess:
 
 
 def in_a_thread(work: Callable[[], Result]) -> Future[Result]:
-    """For work whose result cannot leave this process. Nothing waits for it at exit."""
+    """Run work in a thread, when its result cannot cross processes. The program does not wait for it at exit."""
     future: Future[Result] = Future()
 
     def run() -> None:
@@ -106,7 +106,7 @@ def _send(pipe: IO[bytes], message: object) -> None:
 
 
 def serve() -> None:
-    """The child's side."""
+    """Run the child process's side of the worker."""
     answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # a scene may print
     # On Windows, a library that inspects standard input as it loads, as scipy's do, hangs while a thread reads it.

@@ -37,7 +37,7 @@ void main() {
 
 
 def start_imgui(base: ShowBase) -> None:
-    """From now on, a task that sorts between 0 and 40 may call imgui."""
+    """Start ImGui. After this, any task with a sort between 0 and 40 may call it."""
     backend = _backend_class()(base.win, base.pixel2d)
     backend.root.set_shader(Shader.make(Shader.SL_GLSL, VERTEX, FRAGMENT))
     system = imgui.get_platform_io()
@@ -47,7 +47,7 @@ def start_imgui(base: ShowBase) -> None:
 
 
 def _with_clipboard(use: Callable[..., Any], *words: str) -> Any:
-    """Linux has none without xclip or wl-clipboard, and the backend would let that close the window."""
+    """Guard a clipboard call. Linux has none without xclip or wl-clipboard, and the error would close the window."""
     try:
         return use(*words)
     except pyperclip.PyperclipException:
@@ -55,7 +55,7 @@ def _with_clipboard(use: Callable[..., Any], *words: str) -> Any:
 
 
 def _backend_class() -> Any:
-    """It takes its shaders from any top-level module named `shaders`, and many a game has a folder of that name."""
+    """Import the backend, which reads any top-level module named `shaders`. Many games have a folder of that name."""
     games = sys.modules.pop("shaders", None)
     sys.modules["shaders"] = None  # type: ignore[assignment]  # which makes importing it fail
     try:

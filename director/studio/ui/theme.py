@@ -11,7 +11,7 @@ _FONTS = Path(imgui_bundle.__file__).parent / "assets" / "fonts"
 
 
 def colour(rgb: int, opacity: float = 1.0) -> int:
-    """0xRRGGBB, packed as imgui wants it."""
+    """Pack 0xRRGGBB and an opacity into ImGui's colour format."""
     return imgui.IM_COL32(rgb >> 16, rgb >> 8 & 0xFF, rgb & 0xFF, round(opacity * 255))
 
 
@@ -86,7 +86,7 @@ def apply_theme() -> None:
 
 
 def scale_to(width: float, height: float) -> None:
-    """Text and spacing grow with the window, but more slowly, so that a large one also shows more."""
+    """Scale text and spacing with the window, but more slowly, so that a large window also shows more."""
     scale = max(min(width / 1280, height / 720), 0.75) ** 0.65
     style = imgui.get_style()
     size = round(FONT_SIZE * scale)

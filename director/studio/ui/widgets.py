@@ -25,7 +25,7 @@ _FIXED = (
 
 
 class Box(NamedTuple):
-    """Pixels from the window's top left corner."""
+    """A rectangle, in pixels from the window's top left corner."""
 
     left: float
     top: float
@@ -82,7 +82,7 @@ def clipped(box: Box) -> Iterator[None]:
 
 
 def text(words: str, colour: int = theme.TEXT, *, wraps: bool = False) -> None:
-    """Shown as it is: imgui reads no `%` or `##` in it."""
+    """Show text literally, so that ImGui does not interpret `%` or `##` in it."""
     imgui.push_style_color(imgui.Col_.text, colour)
     imgui.push_text_wrap_pos(0.0 if wraps else -1.0)
     imgui.text_unformatted(words)
@@ -103,7 +103,7 @@ def field(name: str, value: str) -> None:
 
 
 def hint(words: str) -> None:
-    """A tooltip for the last widget."""
+    """Add a tooltip to the last widget."""
     if words and imgui.is_item_hovered(imgui.HoveredFlags_.delay_normal | imgui.HoveredFlags_.allow_when_disabled):
         imgui.begin_tooltip()
         text(words)
@@ -137,7 +137,7 @@ def write(x: float, middle: float, words: str, colour: int = theme.TEXT) -> None
 
 
 def shortened(words: str, room: float) -> str:
-    """`words`, cut with an ellipsis to fit in `room` pixels; empty if too little would be left."""
+    """Return `words` cut with an ellipsis to fit in `room` pixels, or an empty string if too little would be left."""
     width = text_width(words)
     if width <= max(room, 0):
         return words
@@ -148,7 +148,7 @@ def shortened(words: str, room: float) -> str:
 
 
 def choice(name: str, chosen: str, options: Sequence[str], width: float = 0.0) -> str:
-    """A drop-down list, `width` ems wide or as a row of a form."""
+    """Draw a drop-down list, either `width` ems wide or as a row of a form."""
     _label(name, width)
     if imgui.begin_combo(f"##{name}", chosen, imgui.ComboFlags_.height_large):
         for option in options:
@@ -159,7 +159,7 @@ def choice(name: str, chosen: str, options: Sequence[str], width: float = 0.0) -
 
 
 def entry(name: str, value: str, width: float = 0.0) -> str:
-    """A text box, `width` ems wide or as a row of a form."""
+    """Draw a text box, either `width` ems wide or as a row of a form."""
     _label(name, width)
     return imgui.input_text(f"##{name}", value, imgui.InputTextFlags_.auto_select_all)[1]
 
