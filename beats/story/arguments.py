@@ -34,7 +34,7 @@ def refuse_misplaced(value: object) -> None:
             'import beats, and then beats.Sequence("move", beats.Beat("slide", 2, act=beats.animate(node, pos=track)))',
         )
     if kind := getattr(value, "story_kind", None):
-        name = f"The cue {value.name!r}" if kind == "a cue" else repr(value)  # type: ignore[attr-defined]
+        name = repr(value.name if kind == "a cue" else value)  # type: ignore[attr-defined]
         raise authoring_error(f"{name} is {kind}, which cannot go here.", PLACES[kind])
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from numbers import Real
 from operator import itemgetter
+from types import FunctionType, MethodType
 from typing import TYPE_CHECKING, Any, Generic, TypeAlias
 
 from beats.errors import authoring_error
@@ -95,7 +96,19 @@ def as_plans(cues: Cues[W]) -> list[CuePlan[W]]:
     if isinstance(cues, CuePlan):
         return [cues]
     many = [cues] if isinstance(cues, str) or not isinstance(cues, Iterable) else cues
-    return [each if isinstance(each, CuePlan) else cue(each) for each in many]
+    return [_as_plan(each) for each in many]
+
+
+def _as_plan(given: str | CuePlan[W]) -> CuePlan[W]:
+    if isinstance(given, CuePlan):
+        return given
+    if isinstance(given, FunctionType | MethodType):
+        name = given.__name__
+        if str(given.__module__).startswith("beats."):
+            raise authoring_error(f"{name} must be called to make a cue.", f"{name}(...), with its brackets")
+        form = f'cue("boom", do={name if name.isidentifier() else "my_function"})'
+        raise authoring_error(f"The function {name} is not a cue, but a cue can call it with the run.", form)
+    return cue(given)
 
 
 class CueSheet:
@@ -138,5 +151,5 @@ class CueSheet:
         else:
             raise authoring_error(
                 f"Cue {plan.name!r} of beat {beat!r} is at u = {place}, but a beat's clock runs from 0 to 1.",
-                f"cues={{after({abs(u):g}): {plan.name!r}}}, to place it by seconds",
+                f"after({abs(u):g}) in place of {place}, to place it by seconds",
             )

@@ -37,6 +37,14 @@ def asking():
     [
         (lambda: Sequence("story", walk_to("hero", (1, 1))), "is an act"),
         (lambda: Beat("go", 1, cues={0.5: hide("hero")}), "is an act"),
+        (lambda: Beat("go", 1, cues={0: fade_out}), "fade_out must be called"),
+        (lambda: Beat("go", 1, cues={0: asking}), "do=asking"),
+        (lambda: Beat("go", 2, cues={1.5: fade_out()}), r"after.1.5. in place of 1.5"),
+        (lambda: choose("reply", {"No.": fade_out()}), "^'screen_fade' is a cue"),
+        (
+            lambda: playing(Beat("go", 1, act=animate("hero", position=Track({0: 1})))).advance(0.1),
+            r"Did you mean 'pos'.*test_wrong_arguments.py, line",
+        ),
         (lambda: Beat("go", 1, act=say("hero", "Hi.")), "is a beat"),
         (lambda: Beat("go", 1, cues={0: say("hero", "Hi.")}), "is a beat"),
         (lambda: Beat("go", 1, act=fade_out()), "is a cue"),

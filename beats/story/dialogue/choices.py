@@ -8,7 +8,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, Generic, Literal, TypeAlias
 
 from beats.errors import UnknownNameError, authoring_error
-from beats.story.arguments import require_optional_functions, require_seconds
+from beats.story.arguments import refuse_misplaced, require_optional_functions, require_seconds
 from beats.story.beat import Beat
 from beats.story.cues import CHOICE_CUE, CHOSEN_CUE, MENU_CUE
 from beats.story.dialogue.lines import Say, require_text, slug
@@ -128,6 +128,7 @@ def _branches(name: str, answers: Mapping[str, Answer[W]]) -> Iterator[Option]:
         if isinstance(body, Sequence):
             yield Option(partial(_was_given, name, text), body)
         elif body:
+            refuse_misplaced(body)
             raise authoring_error(f"The answer {text!r} leads to {body!r}, which is no sequence or beat.", _FORM)
 
 

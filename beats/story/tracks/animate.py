@@ -73,8 +73,10 @@ class Animate(Act[W]):
             try:
                 assign = assign_rows if isinstance(target, list | tuple) else _assign
                 assign(target, name, track, self.time(track, u, seconds))
+            except UnknownNameError as error:  # it is raised from the game's loop, far from the line that is wrong
+                raise UnknownNameError(f"{error} ({self.source})") from None
             except TypeError as error:
-                problem = f"set_{name} does not take values of shape {np.shape(track.at(0))}: {error}"
+                problem = f"set_{name} does not take values of shape {np.shape(track.at(0))} ({self.source}): {error}"
                 raise authoring_error(problem, FORM) from error
 
     def read_pose(self, run: Run[W]) -> list[list[Any]] | None:
