@@ -21,6 +21,7 @@ MEMO_KEY = "camera.setup"
 LINE_SHOTS = Clearest(OverShoulder(), CloseUp(), TwoShot(), CloseUp(angle=10))
 DISTANT_LINE_SHOTS = Clearest(CloseUp(), CloseUp(angle=10), CloseUp(angle=70))
 DISTANT = 14.0  # radii between two speakers, beyond which no shot holds both well
+MISMATCHED = 4.0  # times the listener's size, beyond which a lens at their shoulder cannot see the speaker's face
 LOOK_AHEAD = 5.0  # s of a shot that are tried before it is chosen, at most
 SHORTEST_SHOT = 1.0  # s before a blocked shot may be left for a clearer one
 GOOD_ENOUGH = 0.8  # the clearness for which the camera stays on the side of the line that it is on
@@ -138,7 +139,7 @@ def _set_up(
             return None  # a voice from nowhere, a remark in passing, or the author gave the camera back
         if any(person.is_flat for person in people):
             return None  # a sprite would be seen edge on
-    is_distant = len(people) < 2 or math.dist(people[0].position, people[1].position) > DISTANT * people[0].radius
+    is_distant = len(people) < 2 or _need_separate_shots(people[0], people[1])
     shots = _options(beat, is_distant)
     if subject is None and any(shot.needs_subject and shot.target is None for shot in shots):
         if names and all(name in run.sequencer.actors and not run.sequencer.actors[name] for name in names):
@@ -170,6 +171,11 @@ def _set_up(
             lambda index: fmean(clearness(shots[index], sided, cast, u * length, u) for u in (0, 0.5, 1)),
         )
     return setup
+
+
+def _need_separate_shots(speaker: Subject, listener: Subject) -> bool:
+    is_giant = speaker.radius > MISMATCHED * listener.radius
+    return is_giant or math.dist(speaker.position, listener.position) > DISTANT * speaker.radius
 
 
 def _options(beat: Beat[Any], is_distant: bool) -> tuple[Shot, ...]:

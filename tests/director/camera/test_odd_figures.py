@@ -69,3 +69,12 @@ def test_sprites_talk_in_the_players_view_and_a_close_up_shows_their_front(silen
 
     take = shots_of(silent_game, sprites, Beat("close", 3, subject="ship", shot=CloseUp(), blend=0))
     assert 45 < take["camera.position"][-1][1] < 50
+
+
+@pytest.mark.parametrize(("size", "kind"), [(2, "OverShoulder"), (8, "CloseUp")])
+def test_a_giant_is_not_filmed_over_a_tiny_shoulder(silent_game, stage, block, size, kind):
+    pair = {name: block(stage.attach_new_node(name), (-0.2, -0.2, 0), (0.4, 0.4, 1)) for name in ("giant", "imp")}
+    pair["giant"].set_scale(size)
+    pair["imp"].set_x(4)
+    take = shots_of(silent_game, pair, say("giant", "Who?", to="imp"), say("imp", "Me.", to="giant"))
+    assert [cue["kind"] for cue in take.cues_named("camera_shot")][:2] == [kind, "OverShoulder"]
