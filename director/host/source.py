@@ -59,6 +59,8 @@ class GameSource:
         try:
             with progress_bar(f"Playing {self.launch.file}", self._frames) as progress:
                 self._play(game, max(map(_frames_until, times), default=0), progress)
+            if self.launch.start is not None and self.saved is None:
+                _require_start(game)
             if game.ending and (game.ending.is_refusal or (game.launch.start is not None and not game.take.runs)):
                 raise game.ending.as_error()  # there is nothing of what was asked for
             owner = next((name for name, beats in game.take.log.beat_names.items() if beat in beats), None)
@@ -101,6 +103,17 @@ class GameSource:
                 return
             game.advance(min(STEP - game.ticks % STEP, limit - game.ticks))
             progress(game.ticks)
+
+
+def _require_start(game: Game) -> None:
+    """A short play can end while the game is still waiting for the sequence. Play on, to say why it never began."""
+    if game.take.runs or game.ending:
+        return
+    seconds = game.take.seconds
+    while game.ending is None and not game.take.runs:  # the game refuses by itself if it waits too long
+        game.advance(STEP)
+    if game.ending is None:
+        raise GameError(f"The sequence {game.launch.start!r} had not started after {seconds:.2f} s. Raise --seconds.")
 
 
 def is_story_over(take: Take) -> bool:

@@ -134,7 +134,14 @@ class Session:
 
     def _take_over(self) -> None:
         base_class: Any = ShowBase
-        destroy = ShowBase.destroy
+        destroy, first_task = ShowBase.destroy, base_class._ShowBase__resetPrevTransform
+
+        def open_frame(base: Any, task: Any) -> Any:
+            if self._ticks == 0:  # no frame has ended yet, so `_begin_frame` has not run
+                self._start_sequence()
+            return first_task(base, task)
+
+        base_class._ShowBase__resetPrevTransform = open_frame
         base_class._ShowBase__igLoop = lambda base, _: self._end_frame(base)
         base_class._ShowBase__garbageCollectStates = lambda *_: _sweep_states()
         base_class.destroy = lambda base: base.taskMgr.stop() if self._ticks else destroy(base)  # it may yet be drawn
@@ -184,13 +191,16 @@ class Session:
                 self._window.deliver(event)
         if (unknown := self._story.answer_choices()) is not None:
             self._refuse(str(unknown))
+        self._start_sequence()
+        throw_new_frame()
+
+    def _start_sequence(self) -> None:
         if self._unstarted is not None:
             unknown = self._story.start(self._unstarted)
             if unknown is None:
                 self._unstarted = None
             elif self._ticks >= START_WITHIN:
                 self._refuse(str(unknown) if self._story.feeds else NO_SEQUENCER)
-        throw_new_frame()
 
     def _refuse(self, mistake: str) -> NoReturn:
         """The mistake is in what was asked for, so no line of the game is blamed for it."""

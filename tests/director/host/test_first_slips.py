@@ -80,3 +80,20 @@ def test_check_says_so_if_no_story_started(director, talking):
 def test_a_key_by_another_name_is_pointed_to(key, meant):
     with pytest.raises(DirectorError, match=f"Did you mean '{meant}'"):
         key_events(0, key, is_down=True)
+
+
+def test_a_sequence_that_is_started_for_a_film_is_on_its_very_first_frame(opengl, small_game, write_game):
+    dawn = write_game(
+        "import director",
+        "from beats import Beat, Sequence, fade_in",
+        "dawn = Sequence('dawn', Beat('wake', 1, cues={0: fade_in(1, '#ff0000')}))",
+        "cinema = director.attach(base, dawn)",
+    )
+    game = small_game(dawn, start="dawn")
+    game.play(0.1)
+    assert game.frame(0)[0, 0].tolist() == [255, 0, 0]
+
+
+def test_a_misspelt_start_is_refused_however_short_the_play(director, talking):
+    result = director("show", "--game", talking, "--start", "Talk", "--seconds", "1")
+    assert (result.returncode, result.stderr.strip()) == (2, "Error: No sequence is named 'Talk'. Did you mean 'talk'?")
