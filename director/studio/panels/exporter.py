@@ -78,7 +78,7 @@ class Exporter:
         spans = {WHOLE: None, **({MARKED: transport.marked} if transport.marked else {})}
         if moment.playing:
             spans[BEAT] = moment.playing[-1].beat.start, moment.playing[-1].beat.end
-        path = self._draw_fields(list(spans), camera)
+        path = self._draw_fields(list(spans), camera, production.has_quality)
         is_clicked = button(f"{icons.ICON_FA_FILE_EXPORT}  Export", is_on=True)
         imgui.same_line()
         if button("Cancel") or imgui.is_key_pressed(imgui.Key.escape):
@@ -91,7 +91,7 @@ class Exporter:
                 self._refusal = str(error)
         imgui.end_popup()
 
-    def _draw_fields(self, ranges: list[str], camera: str) -> Path:
+    def _draw_fields(self, ranges: list[str], camera: str, has_quality: bool) -> Path:
         with font(theme.LARGE):
             text(DIALOG)
         imgui.spacing()
@@ -103,7 +103,9 @@ class Exporter:
         if self.kind not in (STILL, TAKE):
             self.range = choice("Range", self.range, ranges)
         if ending in (".mp4", ".gif", ".png"):
-            self.size, self.quality = entry("Size", self.size), choice("Quality", self.quality, list(LEVELS))
+            self.size = entry("Size", self.size)
+            if has_quality:
+                self.quality = choice("Quality", self.quality, list(LEVELS))
         if ending in (".mp4", ".gif", ".png", ".otio") and self.kind not in (STILL, SHEET):
             self.fps = entry("Frame rate", self.fps)
         self.stem = entry("Name", self.stem)

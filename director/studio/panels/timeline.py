@@ -23,7 +23,7 @@ NAMES_WIDTH = 5.2  # em
 OVERVIEW = 0.9  # em high
 MOST_ROWS = 3  # of runs or claims, beyond which the rows get thinner
 LANES = {"Time": 2.6, "Beats": 4.3, "Before": 1.1, "Cues": 3.1, "Shots": 1.6, "Keys": 1.25}  # em, for each row
-LANES |= {"Gameplay": 1.2, "Subject": 1.5, "Claims": 1.5, "Radio": 2.6}
+LANES |= {"Gameplay": 1.2, "Subject": 1.5, "Claims": 1.5, "Lines": 2.6}
 NESTED_ROW = 3.2  # em, for each row of runs after the first
 ZOOM_PER_NOTCH = 1.6  # a factor, for one unit of the wheel
 PAN_PER_NOTCH = 0.2  # of the width
@@ -113,7 +113,7 @@ class Timeline:
         """Empty lanes are left out. The ghost takes its room from the cues, so that nothing jumps as it appears."""
         lanes, has_ghost = self.lanes, self.ghost is not None and self.shows_ghost
         rows = {"Before": has_ghost, "Keys": self.editing.key_rows, "Shots": bool(lanes.shots.items)}
-        rows |= {"Gameplay": bool(lanes.world_cues), "Radio": bool(lanes.spoken.items)}
+        rows |= {"Gameplay": bool(lanes.world_cues), "Lines": bool(lanes.spoken.items)}
         rows |= {"Subject": not lanes.shots.items, "Claims": min(lanes.claims.row_count, MOST_ROWS)}
         heights = {name: height * rows.get(name, 1) for name, height in LANES.items() if rows.get(name, 1)}
         heights["Beats"] += NESTED_ROW * (min(lanes.runs.row_count, MOST_ROWS) - 1)
@@ -169,7 +169,7 @@ class Timeline:
             self.pointed_cue = nearest_cue(self.lanes.story_cues, tick, reach)
         elif self._is_in("Gameplay", x, y):
             self.pointed_cue = nearest_cue(self.lanes.world_cues, tick, reach)
-        elif self._is_in("Radio", x, y):
+        elif self._is_in("Lines", x, y):
             self.pointed_cue = line.cue if (line := self._line_at(tick)) else None
         for run, row in self.lanes.runs.at(tick):
             if self.row_box(row).holds(x, y):
@@ -183,7 +183,7 @@ class Timeline:
         tick = self.zoom.tick_at(x)
         if beat := self.pointed_beat:
             return f"{beat.name}: {(beat.end - beat.start) / RATE:.2f} s, {beat.kind} {bounds_of(beat)}"
-        if self._is_in("Radio", x, y):
+        if self._is_in("Lines", x, y):
             line = self._line_at(tick)
             return f"{line.speaker}\n{line.caption}".strip() if line else ""
         bars = {"Subject": self.lanes.subjects, "Claims": self.lanes.claims}
@@ -243,7 +243,7 @@ class Timeline:
             "Gameplay": lambda box: painting.paint_world_cues(box, zoom, lanes, self.pointed_cue),
             "Subject": lambda box: painting.paint_bars(box, zoom, lanes.subjects, theme.SUBJECT),
             "Claims": lambda box: painting.paint_bars(box, zoom, lanes.claims, theme.CLAIM),
-            "Radio": lambda box: painting.paint_spoken(box, zoom, lanes.spoken),
+            "Lines": lambda box: painting.paint_spoken(box, zoom, lanes.spoken),
         }
         for name in painters.keys() & boxes.keys():
             painters[name](boxes[name])

@@ -42,6 +42,7 @@ class Production(ABC):
     covers_window = False  # whether, while it is live, the panels are hidden
     notices: Sequence[str] = ()  # what cannot be rewound
     heard_tick = 0.0  # how far its sound has got while it is live
+    has_quality = False  # whether our stage draws it, at a quality that can be chosen
     first_tick = 0  # the earliest that can be drawn
     is_y_up = False  # whether its world and its channels have Y up. A `Viewpoint` always has Z up.
 

@@ -37,6 +37,7 @@ REST = 0.25  # s after which a picture counts as still
 class SceneProduction(Production):
     live_label = "Fly from here"
     covers_window = True
+    has_quality = True
     _autosave: Autosave  # of the flight
 
     def __init__(
