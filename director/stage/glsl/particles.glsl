@@ -101,7 +101,7 @@ void main() {
 uniform sampler2D billows;
 
 vec3 flame(float heat) {
-    return clamp(vec3(0.1 + heat * 2.1, 0.06 + heat * (0.3 + heat * 0.6), 0.05 + heat * heat * heat * 0.36), 0.0, 1.0);
+    return clamp(vec3(0.1 + heat * 1.7, 0.07 + heat * (0.42 + heat * 0.42), 0.06 + heat * heat * (0.28 + heat * 0.08)), 0.0, 1.0);
 }
 
 void main() {
@@ -128,6 +128,7 @@ void main() {
 #if HOT
         float heat = dim.a * (0.85 + turbulence * 1.5 + (puff.a - 0.8) * 0.3 - dot(within.xy, within.xy) * 0.5 - within.y * 0.2);
         heat += (turbulence * 0.5 - 0.1 - length(puff.rg - 0.5) * 0.25) * saturate(dim.a * 6.0);
+        heat -= saturate(0.56 - puff.b) * 1.0;  // soot in the folds gives the fire edges
         colour = mix(colour, flame(heat), saturate(heat * 4.0));
 #endif
         pixel = vec4(colour, 1.0) * (smoothstep(0.0, 0.9, body) * opacity);

@@ -9,7 +9,7 @@ from beats.simulation.controls import control_channel
 from director.stage.hud.canvas import ACCENT, Canvas
 
 PROMPT_SECONDS, FADE_IN, FADE_OUT = 6.0, 0.15, 0.5  # s
-PROMPT_SIZE, PROMPT_HEIGHT = 22.0, 0.80  # points; fraction of the canvas from its top
+PROMPT_SIZE, PROMPT_HEIGHT = 22.0, 0.17  # points; fraction of the canvas from its top
 
 
 @dataclass(frozen=True)

@@ -32,8 +32,9 @@ from director.stage.render.viewpoint import Viewpoint
 NEAR, FAR = 0.4, 16000.0  # m
 BLOOM_SHRINK = 5  # pixels to a bloom texel
 FIRST_SORT = -100
-WIDE_OPEN = 28.0  # m; the horizon is fully blurred while the picture's half height at the focus is less than this
-LEAST_APERTURE = 0.25  # below which no blur would show
+# Only close shots have a soft background. In a wide one it would make everything look like a miniature.
+WIDE_OPEN = 2.5  # m; the horizon is fully blurred while the picture's half height at the focus is less than this
+LEAST_APERTURE = 0.4  # below which no blur would show
 _ADD: Final = ColorBlendAttrib.M_add
 _REST: Final = ColorBlendAttrib.O_one_minus_incoming_alpha
 PREMULTIPLIED = ColorBlendAttrib.make(_ADD, ColorBlendAttrib.O_one, _REST)

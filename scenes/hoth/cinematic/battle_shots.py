@@ -13,6 +13,7 @@ from scenes.hoth.setting import PLAYER, WALKERS, CraftState, WalkerState
 
 SHOT_LENGTH, SHORTEST_SCRAP = 5.0, 1.5  # s
 LEADER_ROOM = 45.0  # m from the walker; any nearer, a shot from behind the leader would whirl round it
+LEADER_REACH = 220.0  # m; from any farther, the walker would be a speck
 LEADER_SLOPE = 0.3  # of that distance; from any higher, the walker would be below the frame
 SWINGS = (0, 25, -25, 50, -50, 100, -100, 180)  # degrees round a walker, tried in turn for a clear view
 
@@ -63,7 +64,7 @@ def circling(subjects: Subjects, walker: str, orbit: Orbit, up: float, ahead: fl
 
 
 def _the_line(subjects: Subjects, walker: str, ticks: slice) -> list[Option]:
-    return circling(subjects, walker, Orbit(120, -7, start=-58, rate=1.2, fov=24, at=(0.45, -0.05)), up=13)
+    return circling(subjects, walker, Orbit(120, -11, start=-58, rate=1.2, fov=16, at=(0.35, -0.02)), up=13)
 
 
 def _from_below(subjects: Subjects, walker: str, ticks: slice) -> list[Option]:
@@ -74,7 +75,7 @@ def _behind_the_leader(subjects: Subjects, walker: str, ticks: slice) -> list[Op
     take = subjects.take
     path, is_flying = take[f"{PLAYER}.position"][ticks], take[f"{PLAYER}.state"][ticks] == CraftState.FLYING
     apart = lengths(path[:, :2] - take[f"{walker}.march"][ticks])
-    if not (is_flying & (apart > LEADER_ROOM) & (path[:, 2] < apart * LEADER_SLOPE)).all():
+    if not (is_flying & (apart > LEADER_ROOM) & (apart < LEADER_REACH) & (path[:, 2] < apart * LEADER_SLOPE)).all():
         return []
     return [over_the_shoulder(subjects, PLAYER, walker, Follow((0, -14, 4.2), fov=42, at=(0, -0.5)), swing=24)]
 

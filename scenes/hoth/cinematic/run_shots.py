@@ -15,6 +15,7 @@ from scenes.hoth.cinematic.battle_shots import KINDS, SWINGS, battle_cuts, circl
 from scenes.hoth.cinematic.subjects import Finder, Option, Subjects, between, falling, other_walkers
 
 STEEP, DIVE_LASTS = 0.42, 3.0  # height over range at which a low lens behind the runner loses the legs; s
+SHALLOW = 0.25  # height over range under which a long lens holds them, and makes the walker loom
 AFTER_A_KILL, AFTER_AN_ABORT = 7.0, 4.0  # s that the film stays with the walker
 CUES = ("harpoon_bite", "lap", "strafe", "fireball")  # those that shots are cut against
 
@@ -67,9 +68,12 @@ class _RunShots:
         take, start = self._subjects.take, self._times["answer"]
         ticks = slice(round(start * RATE), round((start + DIVE_LASTS) * RATE))
         path = take[f"{self.runner}.position"][ticks]
-        if (path[:, 2] > STEEP * lengths(path[:, :2] - take[f"{self.target}.march"][ticks])).any():
+        slope = (path[:, 2] / lengths(path[:, :2] - take[f"{self.target}.march"][ticks])).max()
+        if slope > STEEP:
             return [self._over_the_runner(Follow((1.5, -20, 9), fov=66, at=(-0.15, 0.15)), swing=20), *self._wide()]
-        return [self._over_the_runner(Follow((1.5, -9, 2.4), fov=54, at=(-0.2, -0.45)), swing=32), *self._wide()]
+        if slope > SHALLOW:
+            return [self._over_the_runner(Follow((1.5, -9, 2.4), fov=54, at=(-0.2, -0.45)), swing=32), *self._wide()]
+        return [self._over_the_runner(Follow((5, -28, 4), fov=28, at=(-0.45, -0.35)), swing=4), *self._wide()]
 
     def _in_the_leg_gap(self) -> list[Option]:
         """On the snow under the runner's line, which on a flank pass runs beside the legs."""
@@ -100,7 +104,7 @@ class _RunShots:
         return self._circling(Orbit(46, -6, start=104, rate=-3, fov=42), up=11.5)
 
     def _bound_legs(self) -> list[Option]:
-        return self._circling(Orbit(19, -0.5, start=-42, rate=4, fov=36), up=5.2, ahead=5.5)
+        return self._circling(Orbit(17, -1.5, start=-48, rate=2, fov=33), up=5.0, ahead=6.0)
 
     def _snag(self) -> list[Option]:
         origin, subject = self._origin("failed_stride"), self._place(7.5, 9.2)

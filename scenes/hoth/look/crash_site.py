@@ -25,11 +25,10 @@ CHUNKS = 36  # from each blow
 CHUNKS_SEEN = 320.0  # m
 LANDED = 3.5  # s by which every chunk has
 RIM_RISES = 0.3  # s
-SOOTINESS = 0.9  # of a rim, once the wreck has burned
 CHIN_CRATER, HULL_CRATER = 5.2, 7.6  # m of half width at the rim
 RIM_LENGTH, RIM_SIDES = 1.45, 48  # the first is against its width
 # A section of the rim from outside in: the distance from the centre and the height, in half widths, and the brightness.
-RIM = ((1.45, -0.06, 1.3), (1.22, 0.08, 1.15), (1.04, 0.21, 1.0), (0.92, 0.17, 0.8), (0.76, -0.06, 0.4))
+RIM = ((1.45, -0.06, 1.0), (1.22, 0.04, 1.0), (1.04, 0.12, 0.95), (0.92, 0.1, 0.7), (0.76, -0.06, 0.4))
 
 
 class CrashSites:
@@ -63,14 +62,11 @@ class CrashSites:
 
     def _crater(self, centre: tuple[float, float], heading: float, size: float, age: float, char: float) -> None:
         (x, y), risen = centre, min(age / RIM_RISES, 1.0)
-        if char < 1:
-            self._marks.add(FURROW, centre, size * 1.15, size * 1.15 * RIM_LENGTH, 0.9 * risen * (1 - char), heading)
-        self._rims.place(
-            (x, y, self._terrain.height(x, y) - (1 - risen) * size / 4),
-            (heading, 0, 0),
-            scale=size,
-            char=char * SOOTINESS,
-        )
+        if char >= 1:  # the fire has melted it
+            return
+        self._marks.add(FURROW, centre, size * 1.15, size * 1.15 * RIM_LENGTH, 0.9 * risen * (1 - char), heading)
+        sunk = max(1 - risen, char) * size / 4
+        self._rims.place((x, y, self._terrain.height(x, y) - sunk), (heading, 0, 0), scale=size, char=char)
 
     def _throw_chunks(self, seed: int, position: Point, age: float) -> None:
         if math.dist(position, self._scenery.view.eye) < CHUNKS_SEEN:

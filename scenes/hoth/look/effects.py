@@ -22,7 +22,7 @@ IN_THE_AIR: dict[str, tuple[Puffs, ...]] = {
     "downed": (puffs.CRAFT_BLAST, puffs.SPARKS),
 }
 ON_THE_GROUND: dict[str, tuple[Puffs, ...]] = {
-    "chin_strike": (puffs.SNOW_WAVE, puffs.SNOW_BURST, puffs.SNOW_SPRAY, puffs.GRINDING),
+    "chin_strike": (puffs.SNOW_WAVE, puffs.SNOW_BURST, puffs.SNOW_SPRAY, puffs.RUBBLE, puffs.GRINDING),
     "slump": (puffs.SLUMP_WAVE, puffs.SNOW_SPRAY, puffs.GRINDING),
     "snag": (puffs.SCUFF,),
     "crash": (puffs.PLUME, puffs.SNOW_BURST, puffs.CRAFT_BLAST),

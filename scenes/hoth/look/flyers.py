@@ -21,7 +21,7 @@ JETS_SEEN = 60.0  # m
 WAKE_HEIGHT, WAKE_SEEN = 8.0, 260.0  # m
 PUFF_EVERY, SMOKE_EVERY, STREAK_TICKS = 4, 2, 22  # ticks
 BRAKES_OPEN = 62.0  # degrees
-JET = "#8ffff4"
+JET = "#bfe9f2"
 DOWNED_CHAR = 0.5
 SMOKING = 0.4  # of the hull
 
@@ -29,7 +29,7 @@ SMOKING = 0.4  # of the hull
 class Flyers:
     def __init__(self, scenery: Scenery, setting: Setting) -> None:
         self._scenery, self._setting = scenery, setting
-        self._petrels = scenery.batch([petrel(is_fine=False), petrel(is_fine=True)], Material(plating(), 3.6))
+        self._petrels = scenery.batch([petrel(is_fine=False), petrel(is_fine=True)], Material(plating(), 3.0))
         self._scale = setting.speeder.length / DRAWN_LENGTH
         self._tints, self._scales = np.ones((len(CRAFT), BONES, 3)), np.full((len(CRAFT), BONES), self._scale)
         self._supplied: dict[str, SuppliedFlyer] = {}
@@ -73,7 +73,7 @@ class Flyers:
         if distance < JETS_SEEN and is_flying:
             x, y, z = FAN
             jets = [[placed((x, y - back * (0.6 + thrust), z), side) for back in (0, 1, 2.6)] for side in (-1, 1)]
-            self._scenery.ribbons.line(jets, JET, (0.4, 0.3, 0.1), opacity=(0.6, 0.22, 0), style="mist")
+            self._scenery.ribbons.line(jets, JET, (0.22, 0.2, 0.08), opacity=(0.3, 0.12, 0), style="mist")
         seat, is_fine = (
             CRAFT.index(name),
             distance * self._scenery.view.spread < FINE_WITHIN * self._scenery.quality.extent,

@@ -10,12 +10,13 @@ WIND = (-4.5, -2.0, 0.0)  # m/s
 SNOW, ICE, LAMPLIGHT = "#eef2f8", "#cfe2f2", "#c9a468"
 IRON, STEEL, CHROME, RUST = "#202227", "#666e79", "#8d97a4", "#3d332e"
 # The Kilnbacks
-SHELL, SHELL_DARK, GREAVE, STENCIL = "#34434c", "#2a373f", "#69737f", "#85888a"
-HAZARD, VIOLET, BEACON, EMBER = "#6e5a2c", "#b45cff", "#ff4a6a", "#ff5a14"
+SHELL, SHELL_DARK, GREAVE, STENCIL = "#34434c", "#2a373f", "#566270", "#85888a"
+HAZARD, VIOLET, BEACON, EMBER = "#4f452e", "#b45cff", "#ff4a6a", "#ff5a14"
 # The Petrels and their station
-AIRFRAME, CRIMSON, CREAM, GLASS, TURQUOISE = "#56606e", "#8c1626", "#b5b1a8", "#10222f", "#19e3d2"
-FLIGHT_SUIT = "#3f5a4c"
-LIVERIES = {"player": "#851a24", "rogue2": "#1f58b0", "rogue3": "#c2963a", "rogue4": "#24854a"}
+AIRFRAME, CRIMSON, CREAM, GLASS, TURQUOISE = "#4a4f55", "#4a2a28", "#8c8a84", "#10222f", "#19e3d2"
+EXHAUST, CONCRETE = "#6fa9b4", "#54565a"
+FLIGHT_SUIT = "#2f3531"
+LIVERIES = {"player": "#57282a", "rogue2": "#2c4468", "rogue3": "#86703f", "rogue4": "#33543f"}
 CABLE = "#1b1d24"
 
 

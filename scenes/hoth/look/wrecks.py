@@ -24,7 +24,7 @@ TRAIL_SECONDS, TRAIL = 0.9, np.linspace(0, 1, 8)  # each point's fraction of tho
 SETTLED = 7.0  # s by which everything has landed and its trail has gone
 CHARRING = 0.35  # s
 HEAD_START = 0.06  # s; it sorts a shard's smoke before or behind the hot core
-FIRELIGHT, FLASH, FLASH_LASTS = "#ff9c55", "#fff4e4", 0.14  # the last is seconds
+FIRELIGHT, FLASH, FLASH_LASTS = "#ffab6b", "#fff4e4", 0.14  # the last is seconds
 HEAD_CLEARANCE, PLATE_CLEARANCE = 1.3, 0.7  # m above the snow, of a thrown part's pivot
 HEAD_REST, PLATE_REST = (0, -6, 425), (0, 440, 12)  # how each lies: on its cheek or on its edge, after a whole turn
 FIRES = ((0.0, 0.9), (0.55, 1.2), (1.35, 0.6))  # the fraction of the way from neck to hull, and the size
@@ -57,8 +57,11 @@ class Wrecks:
         if age < FLASH_LASTS:
             self._scenery.flash((x, y, z + 9), FLASH, 16 * (1 - age / FLASH_LASTS / 2), 24)
         else:
-            self._scenery.flash((x, y, z + 6), FIRELIGHT, 9 * math.exp(-age * 1.7) + 0.55 * flicker, 7 + 13 / (1 + age))
-        self._marks.add(SCORCH, (x, y), 27, 30, min(age * 1.5, 0.85))
+            self._scenery.flash(
+                (x, y, z + 6), FIRELIGHT, 4.5 * math.exp(-age * 1.7) + 0.55 * flicker, 7 + 13 / (1 + age)
+            )
+        self._marks.add(SCORCH, (x, y), 27, 30, min(age * 5, 0.92))
+        self._marks.add(SCORCH, (hull[0], hull[1] - 3), 15, 19, min(age * 5, 0.95))  # it grounds the hull and legs
         self._throw_shards(cue.tick, heart, age)
 
     def throw_parts(self, moment: Moment, name: str, places: Array, turns: Array, thrown: tuple[int, ...]) -> float:
@@ -79,10 +82,11 @@ class Wrecks:
         return age
 
     def _explode(self, heart: Point, ground: float, age: float, seed: int) -> None:
-        burst, (x, y, _) = self._scenery.particles.burst, heart
+        burst, (x, y, z) = self._scenery.particles.burst, heart
         for index, thrown in enumerate(_shards(seed, heart).velocity[:SMOKING_SHARDS].tolist()):
             burst(puffs.SHARD_SMOKE, along(heart, thrown, HEAD_START), age, seed + index, velocity=thrown)
         burst(puffs.SHOCK, (x, y, ground + 1), age, seed, floor=ground)
+        burst(puffs.PALL, along(heart, between(heart, self._scenery.view.eye), -0.02), age, seed + 1, floor=z)
         burst(puffs.BILLOWS, heart, age, seed, floor=ground)
         burst(puffs.CROWN, heart, age - 0.18, seed + 2, velocity=(0, 0, 18), floor=ground)
         burst(puffs.EMBERS, heart, age, seed, floor=ground)

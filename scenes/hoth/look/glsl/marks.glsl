@@ -39,7 +39,7 @@ void main() {
     float ragged = texture(clouds, mark.x == SCORCH ? radial : place.zw / 37.0).b - 0.5;
     if (mark.x == SCORCH) {
         float burn = saturate((1.0 - length(place.xy)) * (1.9 + ragged * 3.0) - 0.1);
-        pixel = vec4(0.25, 0.23, 0.24, 1.0) * (burn * burn * mark.y);
+        pixel = vec4(0.13, 0.13, 0.15, 1.0) * (burn * burn * mark.y);
         return;
     }
     if (mark.x == SHADE) {

@@ -6,7 +6,7 @@ import numpy as np
 
 from beats.arrays import Array
 from director.stage import Mesh
-from director.stage.mesh import ALBEDO, UV
+from director.stage.mesh import ALBEDO
 from director.stage.shapes import lathe, loft, slab, tube
 from scenes.hoth.look import fittings
 from scenes.hoth.look.fittings import block, rod, upright
@@ -60,11 +60,9 @@ def thigh(detail: Detail) -> Mesh:
 
 def shin(detail: Detail) -> Mesh:
     """It is pale where the cable lies, so that the strands stand out, and no thicker there than its capsule."""
-    greave = lathe([(0.84, -5.6), (0.9, -2.5), (0.88, -0.6)], min(detail.sides, 10), crease=20).painted(
-        GREAVE, gloss=0.3, wear=0.55
-    )
-    # Its plating runs lengthwise, since a seam across it would pass for a strand.
-    greave.vertices[:, UV] = greave.vertices[:, UV][:, ::-1] * (0.3, 1.2) + (0.3, 0)
+    sides = 14 if detail == Detail.CLOSE else detail.sides
+    greave = lathe([(0.9, -5.6), (0.9, -2.5), (0.9, -0.6)], sides, crease=40).painted(GREAVE, gloss=0.35, wear=0.8)
+    greave = upright(greave)  # a seam right across it would pass for a strand
     parts = [greave.shaded(lambda x, y, z: np.interp(z, (-5.6, -2.5, -0.6), (0.55, 1.0, 0.4)))]
     if detail == Detail.FAR:
         knee = lathe([(0.88, -0.6), (0.95, 0.1), (0, 0.9)], 5).painted(IRON)

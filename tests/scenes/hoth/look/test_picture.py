@@ -43,7 +43,7 @@ def changed(a, b, by=25):
 
 def flame(pixels):
     red, green, blue = pixels.transpose(2, 0, 1)
-    return int(((red > 235) & (green > 60) & (green < 215) & (blue < 70)).sum())
+    return int(((red > 205) & (green > 60) & (green < red * 0.75) & (blue < 80)).sum())
 
 
 def without(take, cue=None, **channels):
