@@ -1,4 +1,4 @@
-"""Cues as a story writes them: what fires, and where in a beat."""
+"""Cues as they are written in a story: what fires, and when in its beat."""
 
 from __future__ import annotations
 
@@ -86,7 +86,7 @@ def after(seconds: float) -> After:
 
 
 def when(condition: Condition[W], *, optional: bool = False) -> When[W]:
-    """Place a cue on the first tick that `condition(run)` holds: at the beat's end at the latest, unless `optional`."""
+    """Fire a cue on the first tick when `condition(run)` holds, or else at the beat's end unless it is `optional`."""
     require_function(condition, "when()", 'cues={when(is_close): "shout"}')
     return When(condition, optional)
 

@@ -30,7 +30,7 @@ PRECISE = tuple(f"{walker}.march" for walker in WALKERS)  # so that `planted` ch
 
 
 def sample(world: World) -> dict[str, Any]:
-    """In the order of `_NAMES`."""
+    """Return this tick's channels, in the order of `_NAMES`."""
     values: list[Any] = []
     for craft in world.craft:
         flight = craft.flight
@@ -48,7 +48,7 @@ def sample(world: World) -> dict[str, Any]:
 
 
 def _skeletons(take: Take, start: int, stop: int) -> Mapping[str, Array]:
-    """Every slot in one call, which is what makes a live frame cheap. An absent walker's rows are zero."""
+    """Pose every slot in one call, which keeps a live frame fast. An absent walker's rows are zero."""
     state, march, fall, head = (
         np.concatenate([take.rows(f"{walker}.{part}", start, stop) for walker in WALKERS])
         for part in ("state", "march", "fall", "head_hpr")
@@ -103,7 +103,7 @@ def _strain(take: Take, start: int, stop: int) -> tuple[Array, Array]:
 
 
 def _recalled(compute: Callable[..., Array], constants: tuple[Hashable, ...], *rows: Array) -> Array:
-    """`compute(*constants, *rows)`. A cable on a wreck lies still, so frame after frame asks for the same answer."""
+    """Return `compute(*constants, *rows)`, cached: a cable on a wreck lies still, so each frame asks the same."""
     if len(rows[0]) > ROWS_A_FRAME:
         return compute(*constants, *rows)
     return _computed(compute, constants, tuple((each.tobytes(), each.dtype, each.shape) for each in rows))

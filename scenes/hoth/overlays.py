@@ -27,7 +27,7 @@ _IS_FAR_CAP = (np.arange(len(_TURN)) % (2 * len(_HALF)) < len(_HALF))[:, None]
 
 
 def runners_path(moment: Moment) -> Iterator[Stroke]:
-    """In the target's frame, as the laps are specified, so that it travels with the walker."""
+    """Draw the path in the target's frame, as the laps are specified, so that it travels with the walker."""
     if (run := _nearest_run(moment)) is not None:
         origin = moment[f"{moment.take.runs[run].cast['target']}.position"]
         for points, colour, label in _stretches(moment.take, run):
@@ -53,7 +53,7 @@ def look_rays(moment: Moment) -> Iterator[Stroke]:
 
 
 def camera_bias(moment: Moment) -> Iterator[Stroke]:
-    """An arc ahead of the player, from where the view would point to where it does."""
+    """Draw an arc ahead of the player, from where the view would point without the bias to where it does."""
     bias, heading, pivot = float(moment["camera.bias"]), float(moment["camera.hpr"][0]), moment["camera.pivot"]
     arc = pivot + BIAS_REACH * np.array([direction(each, 0.0) for each in np.linspace(heading, heading - bias, 12)])
     post = np.array([0, 0, BIAS_POST])
@@ -99,7 +99,7 @@ def _walkers(moment: Moment, *states: WalkerState) -> list[str]:
 
 @lru_cache(maxsize=1)
 def _stretches(take: Take, index: int) -> list[tuple[Array, str, str]]:
-    """The way in, each lap and the way out, from the target's origin."""
+    """Return the path's way in, each lap and the way out, relative to the target's origin."""
     run = take.runs[index]
     answer, circuits = run.beat("answer"), run.beat("circuits")
     if answer is None:
@@ -122,7 +122,7 @@ def _stretches(take: Take, index: int) -> list[tuple[Array, str, str]]:
 
 
 def _wires(shapes: list[Capsule]) -> Array:
-    """For each capsule, two outlines at right angles and a ring at each end."""
+    """Return a wireframe for each capsule: two outlines at right angles and a ring at each end."""
     start, axis = np.array([([*shape.start], [*shape.axis]) for shape in shapes]).swapaxes(0, 1)[:, :, None]
     radius = np.array([shape.radius for shape in shapes])[:, None, None]
     length = np.linalg.norm(axis, axis=-1, keepdims=True)

@@ -1,4 +1,4 @@
-"""What must be so in every take of the killcam."""
+"""The criteria that every take of the killcam must meet."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""Autopilots: one who sees it through, and three who do not."""
+"""Autopilots: one that completes the killcam, and three that do not."""
 
 import math
 
@@ -34,7 +34,7 @@ def gives_up(world: World, sequencer: Sequencer) -> Controls:
 
 
 def _loses_patience(sequencer: Sequencer) -> bool:
-    """About once in `PATIENCE` seconds of the first run."""
+    """Return True about once every `PATIENCE` seconds during the first run."""
     is_first_run = sequencer.running("killcam") is not None and sequencer.standing("killcam").attempts == 0
     return is_first_run and stream(sequencer.seed, f"patience{sequencer.tick}").random() < TICK / PATIENCE
 

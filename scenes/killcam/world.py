@@ -57,11 +57,11 @@ class World:
 
     @property
     def own_view(self) -> View:
-        """Over the shoulder, along the sights."""
+        """The player's own view, over the shoulder and along the sights."""
         return View(self.player.point(0.95, -3.3, HEAD + 0.1), (self.player.heading, self.pitch, 0.0), fov=46, focus=18)
 
     def off_sights(self, drone: Drone) -> tuple[float, float]:
-        """Degrees left and up from the sights to `drone`."""
+        """Return the degrees left and up from the sights to `drone`."""
         heading, pitch, _ = look_at(self.own_view.position, drone.position).hpr
         return heading - self.player.heading, pitch - self.pitch
 

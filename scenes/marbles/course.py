@@ -41,14 +41,14 @@ class Section(NamedTuple):
         return across + np.multiply(side, self.gap / 2)
 
     def place(self, across: ArrayLike, side: ArrayLike, up: ArrayLike = 0.0) -> Array:
-        """Points of the world, on the left lane where `side` is −1 and on the right where it is 1."""
+        """Return world points, on the left lane where `side` is −1 and on the right lane where it is 1."""
         out = self.lateral(across, side)
         height = self.z + out * self.curve * BANKING + np.multiply(side, self.lift) + up
         return np.stack([self.x + self.right_x * out, self.y + self.right_y * out, height], axis=-1)
 
 
 def plan_from(seed: int) -> dict[str, list[float]]:
-    """The few numbers that a course is built from. A take keeps them."""
+    """Return the few numbers that a course is built from. A take stores them."""
     random, bends = stream(seed, "course"), round((FINISH - START) / BEND) - 1
     way = random.choice((-1, 1))
     return {

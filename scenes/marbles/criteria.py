@@ -1,4 +1,4 @@
-"""What must be so in every heat."""
+"""The criteria that every heat must meet."""
 
 import numpy as np
 

@@ -55,7 +55,7 @@ class RaceLook:
         self.show_calls(moment)
 
     def show_trails(self, moment: Moment, marbles: np.ndarray) -> None:
-        """One line for each marble, and none back across the cut between two heats."""
+        """Draw one line for each marble. No line reaches back across the cut between two heats."""
         take, first = moment.take, max(moment.tick - TRAIL, 0)
         same_heat = take["marbles.cuts"][first : moment.tick + 1] == moment["marbles.cuts"]
         past = take["marbles.position"][first : moment.tick + 1, marbles][same_heat]

@@ -20,7 +20,7 @@ def course_mesh(course: Course) -> Mesh:
 
 
 def marble() -> Mesh:
-    """White, to be tinted, with a dark band that shows it rolling."""
+    """Build a white marble, to be tinted, with a dark band that shows it rolling."""
     ball = sphere(RADIUS, 14).painted("#ffffff", gloss=1)
     return ball.shaded(lambda x, y, z: np.where(np.abs(z) < 0.3 * RADIUS, 0.12, 1.0)).turned(pitch=90, heading=25)
 
@@ -58,7 +58,7 @@ def _finish(course: Course) -> Iterator[Mesh]:
 
 
 def hoops(course: Course) -> Iterator[Mesh]:
-    """Wider than the camera's arm is long, so that none comes between it and the leader."""
+    """Yield hoops wider than the camera's arm is long, so that none comes between the camera and the leader."""
     angles = np.linspace(0, math.tau, 49)
     ring = np.column_stack([np.cos(angles), 0 * angles, np.sin(angles)]) * HOOP
     beam = box((2 * HOOP, 0.5, 0.4), 0.08).painted(CREAM).moved(z=-DECK - 0.3)

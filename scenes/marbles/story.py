@@ -23,7 +23,7 @@ def open_the_gate(run: Run) -> None:
 
 
 def hand_over(run: Run) -> None:
-    """To a new leader, but not to each of two that are neck and neck."""
+    """Make a new leader the subject, without switching back and forth between two that are neck and neck."""
     pack, now = run.world.pack, run.sequencer.game_time
     lead = pack.along[pack.leader] - pack.along[NUMBERS[run.cast["leader"]]]
     if lead > LEAD_NEEDED.at(now - run.memo.get("handed_over", -math.inf)):

@@ -65,7 +65,7 @@ def step(world: World, controls: Controls, sequencer: Sequencer) -> None:
 
 
 def film(world: World, controls: Controls, sequencer: Sequencer) -> None:
-    """The front of the race moves smoothly whoever leads. Only the small step from there to the subject is damped."""
+    """Follow the front of the race, which is smooth whoever leads, and damp only the offset to the subject."""
     pack, subject = world.pack, sequencer.subject
     world.followed = NUMBERS[subject] if subject else -1
     lead = pack.along.max()

@@ -46,7 +46,7 @@ KEPT_SHARP = ColorBlendAttrib.make(
 
 
 def unculled(node: NodePath) -> NodePath:
-    """For what a shader places: Panda3D cannot know its bounds."""
+    """Turn off culling for a node that a shader positions, since Panda3D cannot know its bounds."""
     node.node().set_bounds(OmniBoundingVolume())
     node.node().set_final(True)
     return node
@@ -73,7 +73,7 @@ class Passes:
         self._drawn: AsyncFuture | None = None
 
     def fit(self, viewport: tuple[int, int], quality: Quality) -> None:
-        """Make the buffers anew if the size or the quality has changed."""
+        """Recreate the buffers if the size or the quality has changed."""
         size = max(round(viewport[0] * quality.scale), 1), max(round(viewport[1] * quality.scale), 1)
         if (size, quality) == (self.size, self._quality):
             return
@@ -164,7 +164,7 @@ def _target(sampling: int = SamplerState.FT_linear) -> Texture:
 
 
 def _card() -> tuple[NodePath, NodePath]:
-    """A quad that its shader stretches over the whole target, and a camera that draws it."""
+    """Return a quad that its shader stretches over the whole target, and a camera that draws it."""
     root = NodePath("pass")
     _quad(root)
     return root, root.attach_new_node(Camera("flat"))

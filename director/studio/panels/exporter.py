@@ -1,4 +1,4 @@
-"""The export dialog, and the export that runs while the studio goes on."""
+"""The export dialog, and the export that runs in the background."""
 
 import os
 from pathlib import Path

@@ -70,7 +70,7 @@ class Timeline:
         return sum(em(size) for size in self._heights().values()) + em(OVERVIEW)
 
     def show(self, lanes: Lanes) -> None:
-        """Another take, in the same stretch of time."""
+        """Show the lanes of another take, keeping the same range of time in view."""
         was_whole = self.zoom.span >= self.zoom.ticks
         self.lanes, self.zoom.ticks = lanes, lanes.take.ticks
         if was_whole and self._press is None and self.ghost is None:
@@ -82,7 +82,7 @@ class Timeline:
         self.zoom.magnify(factor, self.transport.tick)
 
     def fit(self) -> None:
-        """To the marked range or, if that is what it shows, to the whole take."""
+        """Zoom to the marked range, or to the whole take if the marked range is already shown."""
         before = self.zoom.first, self.zoom.span
         self.zoom.frame(*self.transport.bounds)
         if (self.zoom.first, self.zoom.span) == before:
@@ -179,7 +179,7 @@ class Timeline:
         return next((line for line, _ in self.lanes.spoken.at(tick)), None)
 
     def _tip(self, x: float, y: float) -> str:
-        """In full, what a narrow bar cuts short."""
+        """Return the tooltip at this point, which has the full text that a narrow bar cuts short."""
         tick = self.zoom.tick_at(x)
         if beat := self.pointed_beat:
             return f"{beat.name}: {(beat.end - beat.start) / RATE:.2f} s, {beat.kind} {bounds_of(beat)}"

@@ -135,7 +135,7 @@ class SceneProduction(Production):
         self.stage.hold()
 
     def pace(self, seconds: float, *, has_moved: bool) -> bool:
-        """A moving picture gives up resolution to hold the frame rate. One at rest gets it all back."""
+        """Lower the resolution of a moving picture to hold the frame rate, and restore it when the picture is still."""
         self._rested = 0.0 if has_moved else self._rested + seconds
         if has_moved:
             self.stage.note_frame(seconds)
@@ -175,7 +175,7 @@ class SceneProduction(Production):
                 self.stage = fresh
 
     def _new_stage(self, source: Source, tick: float) -> Stage:
-        """One whose look has drawn once, so that a broken look never replaces a good one."""
+        """Return a stage whose look has already drawn once, so that a broken look never replaces a good one."""
         with ExitStack() as on_failure:
             stage = Stage(self._base, source.scene, source.take, self._quality, source.library)
             on_failure.callback(stage.close)

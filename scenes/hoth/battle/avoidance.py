@@ -1,4 +1,4 @@
-"""Keeping a craft clear of the snow, the walkers, the other craft and the runner's path."""
+"""Keeps a craft clear of the snow, the walkers, the other craft and the runner's path."""
 
 import math
 
@@ -32,7 +32,7 @@ def set_course(world: World, wingman: Wingman, heading: float, speed: float, hei
 
 
 def keep_height(world: World, flight: Flight, height: float, others: list[Flight]) -> float:
-    """The climb stick that holds `height` above the snow ahead, and gets out of the way of `others`."""
+    """Return the climb input that holds `height` above the snow ahead and avoids `others`."""
     ground = world.ground(along(flight.position, flight.forward, flight.speed))
     way = way_round_the_runner(world, flight) or dodge(flight, others, CRAFT_BERTH)
     if way > 0 or (way < 0 and height >= OVERHEAD and _is_over_a_walker(world, flight)):
@@ -49,7 +49,7 @@ def _is_over_a_walker(world: World, flight: Flight) -> bool:
 
 
 def way_round_the_runner(world: World, flight: Flight) -> int:
-    """As `dodge`, but from the runner's plan, whose turns are too hard to foresee from its velocity."""
+    """Like `dodge`, but read the runner's plan, since its turns are too sharp to predict from its velocity."""
     position, velocity = flight.position, flight.velocity
     for runner in world.wingmen.values():
         rail = runner.rail
@@ -68,7 +68,7 @@ def way_round_the_runner(world: World, flight: Flight) -> int:
 
 
 def _room_left(foreseen: list[tuple[Point, Point, float]], height: float, way: int, floor: float) -> float:
-    """The nearest that the runner will come to a craft that climbs or dives from now."""
+    """Return how close the runner will come to a craft that starts to climb or dive now."""
     return min(
         math.dist(theirs, (x, y, max(height + DODGE_RATES[way] * max(seconds - DODGE_LAG, 0.0), floor)))
         for theirs, (x, y, _), seconds in foreseen

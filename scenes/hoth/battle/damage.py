@@ -1,4 +1,4 @@
-"""Being hit, mending, going down and coming back."""
+"""Handles a craft being hit, repairing itself, going down and respawning."""
 
 import math
 
@@ -41,7 +41,7 @@ def mend(craft: Craft, sequencer: Sequencer) -> None:
 
 
 def go_down(world: World, sequencer: Sequencer, craft: Craft) -> None:
-    """A tick of a downed craft, which spirals in."""
+    """Advance a downed craft by one tick as it spirals to the ground."""
     if craft.state != CraftState.FALLING:
         return
     flight = craft.flight

@@ -1,4 +1,4 @@
-"""Bolts in flight. Only a walker's can hurt, and only a craft that it really meets."""
+"""Bolts in flight. Only a walker's bolt does damage, and only to a craft that it really hits."""
 
 import math
 
@@ -20,7 +20,7 @@ CANNON_SPREAD = 1.3  # m from a speeder's centre line
 def fire(
     world: World, sequencer: Sequencer, by: str, origin: Point, aim: Point, speed: float, reach: float = REACH
 ) -> Bolt:
-    """Loose a bolt from `origin` through `aim`."""
+    """Fire a bolt from `origin` through `aim`."""
     velocity = along((0.0, 0.0, 0.0), between(origin, aim), speed / math.dist(origin, aim))
     walkers = (slot.walker for slot in world.present if slot.name != by)
     life, surface = trace(origin, velocity, reach / speed, world.setting.terrain, walkers)

@@ -94,7 +94,7 @@ def _collide(world: World, sequencer: Sequencer) -> None:
 
 
 def _glance_off(world: World, sequencer: Sequencer, out: Point, loss: float, cause: str) -> None:
-    """Move `out` of what was hit, turn along it, and pay for it."""
+    """Move the player `out` of what was hit, turn along its surface, and apply the penalty."""
     player, flight = world.player, world.player.flight
     source = along(flight.position, out, -flight.airframe.radius / math.hypot(*out))
     flight.position = along(flight.position, out, 1.0)

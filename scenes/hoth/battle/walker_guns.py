@@ -65,7 +65,7 @@ def _fair_game(world: World, sequencer: Sequencer, slot: Slot) -> list[Craft]:
 
 
 def _angles_to(slot: Slot, craft: Craft) -> tuple[float, float] | None:
-    """The head's yaw and pitch for `craft`; None if it is out of the guns' reach."""
+    """Return the head's yaw and pitch to aim at `craft`, or None if it is out of the guns' reach."""
     walker, (x, y, _) = slot.walker, craft.flight.position
     if craft.state != CraftState.FLYING or math.hypot(x - walker.x, y - walker.y) > RANGE:
         return None

@@ -101,7 +101,7 @@ def _is_fair_game(slot: Slot, sequencer: Sequencer) -> bool:
 
 
 def _pick_mark(world: World, sequencer: Sequencer, wingman: Wingman) -> Slot:
-    """One of the two walkers nearest the player, so that the fight is where it is seen."""
+    """Pick one of the two walkers nearest the player, so that the player sees the fight."""
     random, player = sequencer.random("wingmen"), world.player.flight.position
     marks = [slot for slot in world.present if _is_fair_game(slot, sequencer)] or world.standing
     marks.sort(key=lambda slot: level_distance(player, slot.centre))

@@ -108,7 +108,7 @@ class Slot:
 
     @property
     def centre(self) -> Point:
-        """Of the hull while it stands: what craft aim at."""
+        """The centre of the hull while the walker stands. Craft aim at this point."""
         x, y, z = self.walker.origin
         return x, y, z + self.walker.build.hull_height
 
@@ -226,5 +226,5 @@ class World:
         return self.setting.terrain.height(point[0], point[1])
 
     def nearest_standing(self, point: Point) -> Slot:
-        """There always is one: no more walkers fall than the wreck cap allows."""
+        """Return the nearest standing walker. One always exists, since the wreck cap limits how many fall."""
         return min(self.standing, key=lambda slot: (slot.walker.x - point[0]) ** 2 + (slot.walker.y - point[1]) ** 2)

@@ -85,7 +85,7 @@ def over_the_shoulder(subjects: Subjects, craft: str, walker: str, shot: Follow,
 
 
 def _nearest(subjects: Subjects, ticks: slice) -> str:
-    """Of the walkers that stand throughout."""
+    """Return the nearest of the walkers that stand throughout `ticks`."""
     take = subjects.take
     player = take[f"{PLAYER}.position"][ticks][0, :2]
 

@@ -1,4 +1,4 @@
-"""What the film's shots are of. All come from stored channels, so that no skeleton is posed to place a camera."""
+"""The subjects of the film's shots. All come from stored channels, so placing a camera poses no skeleton."""
 
 import math
 from collections.abc import Callable
@@ -33,7 +33,7 @@ class Subjects:
         return self._terrain.height(x, y) + LENS_HEIGHT
 
     def walker(self, name: str, ahead: float = 0.0, up: float = 0.0, radius: float = 1.0) -> Finder:
-        """A place in the walker frame, which stays where the gait stopped."""
+        """Track a point in the walker frame, which stays where the gait stopped."""
         height = self._terrain.height
 
         def find(moment: Moment) -> Subject:
@@ -43,7 +43,7 @@ class Subjects:
         return find
 
     def craft(self, name: str, facing: Finder, swing: float = 0.0) -> Finder:
-        """A craft, taken to face what it is after, so that a shot from behind it holds both.
+        """Track a craft as if it faced its target, so that a shot from behind it shows both.
 
         It turns up to `swing` degrees from there toward its own course, so that it is not seen side-on.
         """
@@ -60,7 +60,7 @@ class Subjects:
 
 
 def falling(name: str, standing: Finder, fallen: Finder) -> Finder:
-    """Goes down with the walker, a little behind it, as an operator would."""
+    """Track the walker as it falls, lagging a little as a camera operator would."""
 
     def find(moment: Moment) -> Subject:
         share = clamp((float(moment[f"{name}.fall"]) - TOPPLING) / (CHIN_DOWN - TOPPLING), 0.0, 1.0)

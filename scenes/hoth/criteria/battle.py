@@ -1,4 +1,4 @@
-"""The battle around the run."""
+"""Criteria for the battle around the run."""
 
 from itertools import combinations
 

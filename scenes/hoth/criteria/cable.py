@@ -1,4 +1,4 @@
-"""The cable, as it is drawn."""
+"""Criteria for the cable as it is drawn."""
 
 import numpy as np
 
@@ -85,6 +85,6 @@ def _require_outside_the_legs(run: Expectation, seen: RunMeasurements, ticks: Ti
 
 
 def _sag(points: Array) -> float:
-    """Of the free span, from the last leg to the tail."""
+    """Return the sag of the free span, from the last leg to the tail."""
     heights = points[-SPAN_POINTS - 1 :, 2]
     return float((np.linspace(heights[0], heights[-1], len(heights)) - heights).max())

@@ -1,4 +1,4 @@
-"""The player's camera, and what the director adds to it."""
+"""Criteria for the player's camera, and for what the director adds to it."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""The laps are not a loop."""
+"""Criteria that the laps vary, and do not repeat like a loop."""
 
 from itertools import combinations
 
@@ -85,13 +85,13 @@ def the_bank_comes_from_the_path(run: Expectation) -> None:
 
 
 def _middle(lap: Ticks) -> Ticks:
-    """Clear of the changes from one lap to the next."""
+    """Return the middle of a lap, away from the transitions between laps."""
     margin = (lap.stop - lap.start) // 4
     return slice(lap.start + margin, lap.stop - margin)
 
 
 def _by_angle(seen: RunMeasurements) -> Array:
-    """Radius and height, every ten degrees."""
+    """Return the radius and height at every ten degrees."""
     circuits = seen.during("circuits")
     angle = seen.angle(circuits)
     marks, turned = np.arange(0, 4 * 360, 10), np.abs(angle - angle[0])

@@ -20,7 +20,7 @@ WHOLE_TAKE = slice(0, None)
 
 
 class RunMeasurements:
-    """One run. Arrays cover the whole take, so that a tick is their index."""
+    """Measurements of one run. The arrays cover the whole take, so they are indexed by tick."""
 
     def __init__(self, run: Expectation) -> None:
         self.take, self.record, self.setting = run.take, run.record, Setting.of(run.take)
@@ -28,7 +28,7 @@ class RunMeasurements:
         self._run = run
 
     def during(self, first: str, last: str | None = None) -> Ticks:
-        """From the start of one beat to the end of another, or of the run if it never got that far."""
+        """Return the ticks from the start of `first` to the end of `last`, or of the run if it ended sooner."""
         start, end = self._run.beat(first).spans[0].start, self.record.beat(last or first)
         return slice(start, end.end if end else self.record.end)
 
@@ -43,7 +43,7 @@ class RunMeasurements:
 
     @cached_property
     def path(self) -> Array:
-        """The runner in the walker frame."""
+        """The runner's positions in the walker frame."""
         return self.of_runner("position") - self.of_target("position")
 
     @cached_property
@@ -56,11 +56,11 @@ class RunMeasurements:
         return [slice(*ticks) for ticks in pairwise([self.during("circuits").start, *ends])]
 
     def angle(self, ticks: Ticks) -> Array:
-        """Degrees that the runner has gone round the walker, anticlockwise."""
+        """Return how many degrees the runner has gone round the walker, anticlockwise."""
         return np.degrees(np.unwrap(np.arctan2(self.path[ticks, 1], self.path[ticks, 0]).astype(np.float64)))
 
     def loads(self, ticks: Ticks) -> Loads:
-        """On each of `ticks` but the last, whose load is the next beat's doing."""
+        """Return the loads on each of `ticks` except the last, whose load is caused by the next beat."""
         return loads(self.of_runner("position")[ticks.start - 1 : ticks.stop], TICK)
 
     def nose(self, ticks: Ticks | int) -> Array:
@@ -71,19 +71,19 @@ class RunMeasurements:
         return self.of_runner("position")[ticks] - forward * self.setting.speeder.length / 2
 
     def clearance(self, ticks: Ticks) -> Array:
-        """n×4 metres between the runner's sphere and each of the target's legs."""
+        """Return the n×4 distances in metres between the runner's sphere and each of the target's legs."""
         joints, points = self.of_target("joints")[ticks], self.of_runner("position")[ticks]
         return leg_clearance(self.setting.walker, joints, points) - self.setting.speeder.radius
 
     def crossing(self) -> int | None:
-        """The tick on which the runner crossed the walker's centre line under its hull, if it did."""
+        """Return the tick on which the runner crossed the walker's centre line under its hull, or None."""
         thread = self.during("thread")
         x, y, _ = self.path[thread].T
         crossed = np.flatnonzero((x[1:] * x[:-1] <= 0) & (np.abs(y[1:]) < self.setting.walker.hip_reach))
         return thread.start + int(crossed[0]) + 1 if len(crossed) else None
 
     def bitten_leg(self) -> tuple[int, float]:
-        """The leg nearest the harpoon's bite, and the metres from the bite to the middle of its shin."""
+        """Return the leg nearest the harpoon's hit, and the metres from the hit to the middle of that shin."""
         bite = self.cue("harpoon_bite")
         joints = self.of_target("joints")[bite.tick]
         distances = lengths(offsets_from_segments(np.array(bite["position"]), joints[:, FOOT], joints[:, KNEE]))
@@ -91,7 +91,7 @@ class RunMeasurements:
 
 
 def height(take: Take, points: Array) -> Array:
-    """Metres above the snow."""
+    """Return each point's height above the snow, in metres."""
     return points[..., 2] - Setting.of(take).terrain.heights(points[..., 0], points[..., 1])
 
 
@@ -101,19 +101,19 @@ def degrees_between(one: Array, other: Array) -> Array:
 
 
 def count_of(take: Take, state: WalkerState) -> Array:
-    """How many walkers are in `state`, on each tick."""
+    """Return how many walkers are in `state` on each tick."""
     return np.sum([take[f"{walker}.state"] == state for walker in WALKERS], axis=0)
 
 
 def ranges(take: Take, craft: str = "player", ticks: Ticks | int = WHOLE_TAKE) -> Array:
-    """Walkers × ticks: the level distance from a craft to each walker that stands, and infinity to the others."""
+    """Return walkers × ticks of horizontal distances from a craft. A walker that is not standing gets infinity."""
     position = take[f"{craft}.position"][ticks, :2]
     standing = [take[f"{walker}.state"][ticks] == WalkerState.WALKING for walker in WALKERS]
     return np.where(standing, [lengths(take[f"{walker}.march"][ticks] - position) for walker in WALKERS], np.inf)
 
 
 def room_from_walkers(take: Take, points: Array, ticks: Ticks = WHOLE_TAKE) -> Array:
-    """On each of `ticks` of a T×3 channel, the metres to the nearest leg or hull, up to `REACH`."""
+    """Return the metres to the nearest leg or hull, up to `REACH`, on each of `ticks` of a T×3 channel."""
     points = points[ticks]
     build, room = Setting.of(take).walker, np.full(len(points), REACH)
     for walker in WALKERS:
@@ -129,7 +129,7 @@ def room_from_walkers(take: Take, points: Array, ticks: Ticks = WHOLE_TAKE) -> A
 
 
 def stretches(flags: Array) -> Iterator[tuple[int, int]]:
-    """The first tick, and the one after the last, of each stretch in which a flag is set."""
+    """Yield the first tick, and the one after the last, of each range in which a flag is set."""
     edges = np.flatnonzero(np.diff(flags, prepend=False, append=False)).tolist()
     return zip(edges[::2], edges[1::2], strict=True)
 

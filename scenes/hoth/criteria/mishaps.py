@@ -1,4 +1,4 @@
-"""When things go wrong, and the pilots who see to it that they do."""
+"""Criteria for runs that go wrong, and for the pilots that make them go wrong."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""When runs happen, and who is cast."""
+"""Criteria for when runs happen, and who is cast."""
 
 from itertools import zip_longest
 

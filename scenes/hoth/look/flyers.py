@@ -83,7 +83,7 @@ class Flyers:
         )
 
     def _trail(self, moment: Moment, name: str, number: int, distance: float, is_falling: bool) -> None:
-        """From where the craft has been since it last appeared."""
+        """Draw a trail through the positions that the craft has had since it last appeared."""
         take, scenery, stop = moment.take, self._scenery, moment.tick + 1
         start = max(stop - round(puffs.TRAIL_SMOKE.life * RATE), 0)
         cuts = take.rows(f"{name}.cuts", start, stop)

@@ -95,7 +95,7 @@ class Land:
 
 
 def _ground(scenery: Scenery, setting: Setting, coarseness: int) -> list[NodePath]:
-    """The plain and the mountains. In software, their triangles cost as much as their pixels."""
+    """Build the plain and the mountains. In software rendering, their triangles cost as much as their pixels."""
     snow = on_terrain(scenery, setting, plain(setting.field.sight, coarseness), "snow.glsl", "ground", CRESTS=0)
     snow.set_shader_input("drifts", drifts())
     peaks = scenery.add(_mountains(coarseness), SHADERS / "mountains.glsl", layer="ground")
@@ -122,7 +122,7 @@ def _mountains(coarseness: int) -> Mesh:
 
 @cache
 def _crests() -> Mesh:
-    """Drifts that stand up from the plain, which would look painted on from a low lens without them."""
+    """Build drifts that stand up from the plain. Without them it would look painted on from a low camera."""
     random, across = np.random.default_rng(9), np.linspace(-1, 1, 8)
     # From the windward toe, over the crest, to the foot of the lee: metres downwind, height, and tilt to the sun.
     downwind, height, tilt = np.array(

@@ -43,7 +43,7 @@ class Marks:
     def add(
         self, kind: int, centre: Vector, half_width: float, half_length: float, strength: float, heading: float = 0.0
     ) -> None:
-        """A mark for this frame alone."""
+        """Add a mark for this frame only."""
         self._added.append(_row(kind, centre, half_width, half_length, strength, heading))
 
     def show(self, moment: Moment) -> None:

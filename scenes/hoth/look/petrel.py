@@ -59,7 +59,7 @@ def _armoured(mesh: Mesh) -> Mesh:
 
 
 def _spun(profile: list[tuple[float, float]], sides: int) -> Mesh:
-    """(radius, y) pairs spun about Y."""
+    """Spin (radius, y) pairs about Y."""
     return lathe(profile, sides, crease=65 if sides < 8 else 20).turned(pitch=-90)
 
 

@@ -39,7 +39,7 @@ def churned() -> Texture:
 
 @cache
 def drifts() -> Texture:
-    """Wind-cut snow, with the sun along +u: its tilt to the sun, the shadows that it casts, bare ice, and grain."""
+    """Make a texture of wind-cut snow, with the sun along +u: its tilt to the sun, shadows, bare ice and grain."""
     swell, carving = noise(SIDE, 4, 130, 30, 0.7, stretch=0.6), noise(SIDE, 5, 36, 4, 0.9, stretch=0.5)
     ridges = -np.sqrt((swell + 0.05 * carving) ** 2 + 0.002)
     scoured = np.clip(0.25 + 0.5 * noise(SIDE, 6, 150, 40), 0.03, 1)
@@ -53,7 +53,7 @@ def drifts() -> Texture:
 
 @cache
 def crags() -> tuple[Array, Texture]:
-    """Mountain heights from 0 to 1, and their slopes and rock."""
+    """Return mountain heights from 0 to 1, and a texture of their slopes and rock."""
     height, weight = np.zeros((SIDE, SIDE)), np.ones((SIDE, SIDE))
     for octave, size in enumerate((260, 100, 44, 19, 8)):
         ridge = np.exp(-np.abs(noise(SIDE, 10 + octave, size, size / 2.6, 0.8)))
@@ -65,6 +65,6 @@ def crags() -> tuple[Array, Texture]:
 
 
 def _shadow(height: Array, sun_slope: float) -> Array:
-    """0 to 1: how far each texel lies under the line from the sun over the texels beyond it along u."""
+    """Return, from 0 to 1, how far each texel lies below the sun's line over the texels beyond it along u."""
     blocked = np.max([np.roll(height, -step, 1) - sun_slope * step for step in (1, 2, 3, 5, 8, 12)], axis=0)
     return np.clip((blocked - height) * 2.5 + 0.2, 0, 1)

@@ -107,7 +107,7 @@ def _is_worth_watching(run: Run | None, sequencer: Sequencer) -> bool:
 
 
 def _gaze_error(world: World, point: Point) -> tuple[float, float]:
-    """Degrees left and up from the middle of the view to `point`, shake aside."""
+    """Return the degrees left and up from the centre of the view to `point`, ignoring shake."""
     arm, (dx, dy, dz) = world.arm, between(world.view.position, point)
     heading = (arm.heading or 0.0) + arm.look_left + world.director.bias.degrees
     return short_way(bearing(dx, dy) - heading), elevation(dx, dy, dz) - (arm.pitch + arm.look_up - arm.rise + arm.tilt)

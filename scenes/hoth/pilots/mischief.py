@@ -1,4 +1,4 @@
-"""The pilots who try the run's edges. Each covers whenever it is not up to its own trick."""
+"""Pilots that test the run's edge cases. Each flies cover whenever it is not performing its own trick."""
 
 import math
 from dataclasses import dataclass
@@ -127,7 +127,7 @@ class Wild:
 
 
 def _seconds_to_the_strike(run: Run) -> float:
-    """Until the chin hits the snow, foreseen from the gait once the laps have begun."""
+    """Return the seconds until the chin hits the snow, predicted from the gait once the laps have begun."""
     walker, falling = target(run).walker, tuning.FAILED_STRIDE + tuning.COLLAPSE
     if run.beat in ("circuits", "bind"):
         to_bind = flying.time_for_laps(run) if run.beat == "circuits" else 0.0

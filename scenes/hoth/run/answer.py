@@ -50,7 +50,7 @@ def plan_answer(flight: Flight, walker: Walker, others: list[Walker], wanted: fl
 
 
 def predicted_origins(walker: Walker, ticks: Array) -> Array:
-    """Where the walker frame will be, `ticks` from now."""
+    """Return where the walker frame's origin will be, `ticks` from now."""
     y = walker.y + walker.speed * TICK * ticks
     x = np.full_like(y, walker.x)
     return np.stack([x, y, walker.terrain.heights(x, y)], axis=-1)

@@ -75,7 +75,7 @@ def cast(run: Run) -> dict[str, str]:
 
 
 def close_in(run: Run) -> None:
-    """While the order plays, however long it is."""
+    """Bring the runner closer while the order plays, however long that takes."""
     _settle(target(run))
     if run.u == 0 or run.sequencer.tick % THINK_EVERY == 0:
         wingmen.wait_nearby(run.world, runner(run), target(run))
@@ -108,7 +108,7 @@ def _is_the_moment(run: Run) -> bool:
 
 
 def _settle(slot: Slot) -> None:
-    """Out of formation, the target walks at its own pace, which the plan relies on."""
+    """Take the target out of formation so that it walks at its own pace, which the plan relies on."""
     slot.walker.pace = slot.walker.wanted_pace = 1.0
 
 

@@ -1,6 +1,6 @@
-"""Plans the thread and the laps against the predicted gait. A draft is measured, mended and measured again.
+"""Plans the thread and the laps against the predicted gait. A draft is measured, corrected and measured again.
 
-One draft takes a millisecond or two, and the answer has hundreds of ticks to spare, so it is done one a tick.
+A draft takes a millisecond or two, and the answer beat has hundreds of ticks to spare, so one is made per tick.
 """
 
 import math
@@ -102,7 +102,7 @@ class Circuits:
         return laps, ticks[hook:]
 
     def _mend_pace(self, laps: Array, ticks: Array) -> bool:
-        """Slow down where the load is too high, and speed up where there is some to spare."""
+        """Slow down where the load is too high, and speed up where it is below the limit."""
         lateral = loads(self.points, TICK).lateral
         sustained = np.pad(
             running_mean(lateral, SUSTAINED_TICKS), (SUSTAINED_TICKS // 2, SUSTAINED_TICKS // 2 - 1), "edge"
@@ -160,7 +160,7 @@ class Circuits:
 
 
 def round_again(points: Array, ticks: int) -> Array:
-    """`points` with `ticks` more of the circle that they end on."""
+    """Return `points` extended by `ticks` more of the circle that they end on."""
     before, last = points[-2:, 0] + 1j * points[-2:, 1]
     onward = last * np.exp(1j * np.angle(last / before) * np.arange(1, ticks + 1))
     return np.concatenate([points, in_space(onward, points[-1, 2], 1)])

@@ -26,7 +26,7 @@ class Entry:
     way: complex  # a unit vector
 
     def outline(self) -> Array:
-        """The line and the hook as complex points, ending on the circle of radius `WIDEST` and tangent to it."""
+        """Return the line and the hook as complex points, ending tangent to the circle of radius `WIDEST`."""
         gate = self.gate / self.way  # in axes where the line runs along +x
         beside = gate.imag + HOOK_RADIUS
         centre = complex(math.sqrt((WIDEST - HOOK_RADIUS) ** 2 - beside**2), beside)
@@ -41,5 +41,5 @@ FLANK = Entry("flank", gate=9.0 - 13.0j, way=1j)
 
 
 def in_space(points: Array, heights: Array | float, side: int) -> Array:
-    """Complex points as n×3, mirrored if the harpoon is on the left."""
+    """Convert complex points to n×3, mirrored if the harpoon is on the left."""
     return np.stack(np.broadcast_arrays(side * points.real, points.imag, heights), axis=-1)

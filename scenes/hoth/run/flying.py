@@ -26,7 +26,7 @@ BURST_FROM = 1.5  # times as far from the neck as the hull's centre is
 
 
 def break_off(run: Run) -> None:
-    """Plan the answer, and begin on the laps."""
+    """Plan the flight for the answer beat, and start planning the laps."""
     casting.recast_if_player_is_bound_elsewhere(run)
     flight, walker, random = runner(run).flight, target(run).walker, run.random("cable_run")
     wanted = approach.best_answer(run.world, target(run))

@@ -35,7 +35,7 @@ def strafe_at() -> float:
 
 
 def neck_of(walker: Walker, fall: float, ahead: float = 0.0) -> Point:
-    """Where the neck is at `fall`, if the walker stops `ahead` metres on."""
+    """Return where the neck is at `fall`, if the walker stops `ahead` metres further on."""
     march, level = np.array([[walker.x, walker.y + ahead]]), np.zeros((1, 3))
     pose, build = skeleton(walker.build, walker.terrain, march, np.array([fall]), level), walker.build
     x, y, z = pose.head[0].tolist()

@@ -51,19 +51,19 @@ def ramp(values: Array, start: float, end: float) -> Array:
 
 
 def liveliness(laps: Array) -> Array:
-    """How much of the imperfection applies: it comes in out of the hook, and goes after the last lap."""
+    """Return how much of the imperfection applies. It fades in after the hook, and out after the last lap."""
     return ramp(laps, float(laps[0]), 0.3) * (1 - ramp(laps, LAPS - 0.1, SETTLED))
 
 
 def radius(laps: Array, flaws: Imperfections, widest: float, miss_at: float) -> Array:
-    """Metres from the centre, before the dip toward the leg."""
+    """Return the distance in metres from the centre, before the dip toward the leg is applied."""
     noise = -np.cos(math.tau * flaws.radial_cycles * (laps - miss_at) + flaws.radial_phase)
     from_hook = (widest - tuning.LAP_RADII[0]) * (1 - ramp(laps, float(laps[0]), 0.3))
     return _stepped(laps, tuning.LAP_RADII) + from_hook + flaws.radial_noise * noise * liveliness(laps)
 
 
 def dip(laps: Array, miss_at: float) -> Array:
-    """1 at the near miss, and 0 away from it."""
+    """Return a weight that is 1 at the near miss and 0 away from it."""
     return 0.5 + 0.5 * np.cos(np.pi * np.clip((laps - miss_at) / (DIP_WIDTH / 2), -1.0, 1.0))
 
 

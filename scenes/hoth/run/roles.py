@@ -1,4 +1,4 @@
-"""The run's cast, as things in the world."""
+"""Looks up the run's cast as objects in the world."""
 
 from beats import Run
 from scenes.hoth.battle.world import Slot, Wingman
@@ -15,5 +15,5 @@ def target(run: Run) -> Slot:
 
 
 def call_sign(wingman: str) -> str:
-    """`ROGUE 3`"""
+    """Return a call sign such as `ROGUE 3`."""
     return wingman.upper().replace("ROGUE", "ROGUE ")

@@ -35,7 +35,7 @@ def watch_runner(run: Run) -> None:
 
 
 def chase_with_fire(run: Run) -> None:
-    """From lap 2 on, bolts cut across the runner's wake. One that the plan says would come near is held."""
+    """From lap 2 on, fire bolts across the runner's wake. Hold any that the plan says would come close."""
     slot, rail, now = target(run), flying.rail(run), run.sequencer.game_time
     if now < slot.fires_at or flying.laps_flown(run) < 1:
         return
@@ -55,13 +55,13 @@ def level_head(run: Run) -> None:
 
 
 def bound_leg_swings(run: Run) -> bool:
-    """Read from the live gait: whether a foreleg lifted on this very tick."""
+    """Return whether a foreleg lifted on this tick, according to the live gait."""
     walker = target(run).walker
     return any(gait_of(walker.build).has_lifted(leg, walker.y_before, walker.y) for leg in FORELEGS)
 
 
 def longest_bind(run: Run) -> float:
-    """The bound scales with the gait's cycle."""
+    """Return the bind's time limit, which scales with the gait's cycle."""
     walker = target(run).walker
     return tuning.LONGEST_BIND / max(min(walker.pace, walker.wanted_pace), TICK)
 

@@ -29,7 +29,7 @@ def tail(run: Run) -> Point:
 
 
 def anchor(run: Run) -> Point:
-    """Where the harpoon bites: the far hind leg."""
+    """Return where the harpoon hits, on the far hind leg."""
     walker = target(run).walker
     return along(walker.origin, contact_point(walker, flying.laps(run).side, 0), 1.0)
 
@@ -78,7 +78,7 @@ def lose_cable(run: Run) -> None:
 
 
 def drop_if_lost(world: World, dt: float) -> None:
-    """After an abort this goes on without a run."""
+    """Let a lost cable fall. After an abort this continues with no run."""
     if not world.is_cable_lost or world.cabled is None:
         return
     cable = world.cable

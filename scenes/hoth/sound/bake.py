@@ -44,7 +44,7 @@ def voice_of(model: str) -> PiperVoice:
 
 
 def spoken(speech: Speech) -> synth.Wave:
-    """The words, dry. To raise the pitch they are spoken slowly and played fast."""
+    """Synthesise the words with no effects. To raise the pitch, they are spoken slowly and played fast."""
     shift = 2 ** (speech.speaker.pitch / 12)
     repeatable = SynthesisConfig(length_scale=shift / speech.speaker.pace, noise_scale=0, noise_w_scale=0)
     parts: list[synth.Wave] = []

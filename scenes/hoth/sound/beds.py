@@ -54,7 +54,7 @@ def _steady(rng: Generator, hertz: float, waver: float, partials: Wave | tuple[f
 
 
 def _whistle(rng: Generator, seconds: float, hertz: float, waver: float, rate: float) -> Wave:
-    """A breathy pitch that strays by the share `waver`, about `rate` times a second."""
+    """Return a breathy tone whose pitch wanders by the fraction `waver`, about `rate` times a second."""
     drift = wander(rng, seconds, rate)
     return tone(hertz * (1 + waver * (drift - drift.mean()))) * (1 + 0.6 * wander(rng, seconds, 60))
 

@@ -1,4 +1,4 @@
-"""The one-off sounds. Most are a crack that places them, a body that names them, a low blow and an echo."""
+"""The one-shot sounds. Most have a crack that locates them, a body that identifies them, a low thump and an echo."""
 
 from numpy.random import Generator
 

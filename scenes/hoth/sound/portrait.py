@@ -46,7 +46,7 @@ class Layer:
 
 
 def _whole(*half: Point) -> list[Point]:
-    """A symmetrical outline from its left half."""
+    """Return a symmetrical outline, given its left half."""
     return [*half, *((100 - x, y) for x, y in reversed(half))]
 
 
@@ -57,7 +57,7 @@ def _stacked(first: Image.Image, *rest: Image.Image) -> Image.Image:
 
 
 def _shaded(base: Image.Image, *shading: Image.Image) -> Image.Image:
-    """`shading` falls on `base` and nowhere else."""
+    """Apply `shading` to `base`, and nowhere outside it."""
     result = _stacked(base, *shading)
     result.putalpha(base.getchannel("A"))
     return result
@@ -138,7 +138,7 @@ def _headgear() -> Image.Image:
 
 
 def _eyes(look: int | None) -> Image.Image:
-    """`look` is -1, 0 or 1 across; None is a blink."""
+    """Draw the eyes. `look` is -1, 0 or 1 from side to side, or None for a blink."""
     lids = Layer().shape((70, 40, 34), (36, 46), (41, 43), (46.6, 46), (41, 46.6), mirrored=True, rounds=2)
     if look is None:
         return ImageChops.offset(lids.oval((184, 128, 102), 41.3, 44.5, 4.6, 1.4, True).done(), 0, 2)
@@ -160,7 +160,7 @@ def _mouth(shape: int) -> Image.Image:
 
 @cache
 def _heads() -> dict[tuple[int | None, int], Image.Image]:
-    """By look and mouth shape. All are drawn at once, so that no later frame has to wait for one."""
+    """Return a head for each look and mouth shape. All are drawn at once, so that no later frame has to wait."""
     face, headgear, mouths = _face(), _headgear(), [_mouth(shape) for shape in range(MOUTH_SHAPES)]
     looks = {look: _eyes(look) for look in (None, -1, 0, 1)}
     return {
