@@ -33,7 +33,7 @@ NEAR, FAR = 0.4, 16000.0  # m
 BLOOM_SHRINK = 5  # pixels to a bloom texel
 FIRST_SORT = -100
 # Only close shots have a soft background. In a wide one it would make everything look like a miniature.
-WIDE_OPEN = 2.5  # m; the horizon is fully blurred while the picture's half height at the focus is less than this
+WIDE_OPEN = 1.8  # m; the horizon is fully blurred while the picture's half height at the focus is less than this
 LEAST_APERTURE = 0.4  # below which no blur would show
 _ADD: Final = ColorBlendAttrib.M_add
 _REST: Final = ColorBlendAttrib.O_one_minus_incoming_alpha

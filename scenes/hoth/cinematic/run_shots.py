@@ -113,7 +113,7 @@ class _RunShots:
     def _low_in_front(self) -> list[Option]:
         origin = self._origin("collapse")
         subject = falling(self.target, self._place(5, 13.5), self._place(9, 9.5))
-        spots = (33, 31), (-33, 31), (12, 52), (-12, 52), (44, 12), (-44, 12)
+        spots = (35, 23), (-35, 23), (12, 52), (-12, 52), (44, 12), (-44, 12)
         return [(Fixed(origin.point(right, ahead, 2.4), fov=41, floor=self._floor), subject) for right, ahead in spots]
 
     def _down_the_guns(self) -> list[Option]:

@@ -24,11 +24,12 @@ from scenes.hoth.setting import MOST_WRECKS, Setting
 CHUNKS = 36  # from each blow
 CHUNKS_SEEN = 320.0  # m
 LANDED = 3.5  # s by which every chunk has
-RIM_RISES = 0.3  # s
+FURROW_OPENS = 0.3  # s
+RIM_RISES = 1.0  # s; any sooner, and it would stand sunlit in the shade of the thrown snow
 CHIN_CRATER, HULL_CRATER = 5.2, 7.6  # m of half width at the rim
 RIM_LENGTH, RIM_SIDES = 1.45, 48  # the first is against its width
 # A section of the rim from outside in: the distance from the centre and the height, in half widths, and the brightness.
-RIM = ((1.45, -0.06, 1.0), (1.22, 0.04, 1.0), (1.04, 0.12, 0.95), (0.92, 0.1, 0.7), (0.76, -0.06, 0.4))
+RIM = ((1.45, -0.06, 1.0), (1.22, 0.06, 1.05), (1.04, 0.18, 1.0), (0.92, 0.15, 0.7), (0.76, -0.06, 0.4))
 
 
 class CrashSites:
@@ -64,7 +65,8 @@ class CrashSites:
         (x, y), risen = centre, min(age / RIM_RISES, 1.0)
         if char >= 1:  # the fire has melted it
             return
-        self._marks.add(FURROW, centre, size * 1.15, size * 1.15 * RIM_LENGTH, 0.9 * risen * (1 - char), heading)
+        depth = 0.9 * min(age / FURROW_OPENS, 1.0) * (1 - char)
+        self._marks.add(FURROW, centre, size * 1.15, size * 1.15 * RIM_LENGTH, depth, heading)
         sunk = max(1 - risen, char) * size / 4
         self._rims.place((x, y, self._terrain.height(x, y) - sunk), (heading, 0, 0), scale=size, char=char)
 

@@ -48,7 +48,7 @@ class Marks:
 
     def show(self, moment: Moment) -> None:
         for cue, age in moment.recent("chin_strike", WAVE_SHADES) if self._scenery.quality.detail else ():
-            reach = WAVE_REACH * (1.15 - math.exp(-SNOW_WAVE.drag * age))
+            reach = WAVE_REACH * (1.3 - math.exp(-SNOW_WAVE.drag * age))
             self.add(SHADE, cue["position"], reach, reach * 0.85, min(1.6 * (1 - age / WAVE_SHADES), 0.9))
         found = [table.recent(moment, LASTING) for table in self._cues]
         rows, ages = (np.concatenate(each) for each in zip(*found, strict=True))

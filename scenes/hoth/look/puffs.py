@@ -6,6 +6,7 @@ from scenes.hoth.look.palette import EXHAUST, TURQUOISE, VIOLET, WIND
 POWDER, THIN_POWDER = ("#f7f9fdff", "#f7f9fd70"), ("#f4f7fc90", "#f4f7fc20")
 THICK_POWDER = ("#f7f9fdff", "#f7f9fdd0")
 SOOT, HOT_METAL = ("#1e1e20ff", "#383a40e0"), ("#ffe9b0", "#ff7a1e")
+CHURNED = ("#b9bfcbff", "#f7f9fdd0")  # snow with the ground in it
 GRIT = ("#33363cff", "#4a4e56ff")
 COLD_SPARK, BRIGHT_METAL = ("#e9f6ff", "#58b6ff"), ("#ffd978", "#ffc866")  # neither may pass for flame
 BREEZE = (WIND[0] * 0.4, WIND[1] * 0.4, 0.5)
@@ -50,7 +51,7 @@ SHED_ICE = Puffs("chunk", 96, 1.6, (0.2, 0.15), POWDER, 5, radius=5.5, drift=(0,
 
 # The fall. The snow must have thinned by the time the runner fires.
 SNOW_WAVE = Puffs(
-    "smoke", 56, 1.7, (1.3, 4.2), THICK_POWDER, 56, (1, 1, 0.05), 3.0, 2.0, BREEZE, over=0.12, slowest=0.6
+    "smoke", 56, 1.7, (0.9, 4.2), CHURNED, 56, (1, 1, 0.12), 3.0, 2.0, BREEZE, over=0.12, slowest=0.6, streak=0.1
 )
 SNOW_BURST = Puffs("smoke", 40, 1.25, (0.6, 2.0), POWDER, 58, (0.8, 0.6, 1.0), 2.0, 2.0, BREEZE, gravity=7, streak=0.3)
 SNOW_SPRAY = Puffs("chunk", 160, 2.0, (0.26, 0.16), POWDER, 52, (0.9, 0.9, 0.8), 2.5, 0.9, gravity=17)

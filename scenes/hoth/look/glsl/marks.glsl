@@ -15,7 +15,7 @@ void main() {
     vec3 style = texelFetch(marks, row + 1).xyz;
     vec2 turn = vec2(cos(style.z), sin(style.z));
     place = vec4(p3d_Vertex.xy, bounds.xy + mat2(turn, -turn.y, turn.x) * (p3d_Vertex.xy * bounds.zw));
-    vec3 point = vec3(place.zw, terrain(place.zw).z + 0.05);
+    vec3 point = vec3(place.zw, terrain(place.zw).z + (style.x == SHADE ? 0.45 : 0.05));  // shade spans drifts
     mark = vec4(style.xy, fract(bounds.xy));
     mark.y *= 1.0 - haze_at(vec3(bounds.xy, 0.0), 1.0).a;
     point.z += distance(point, EYE) * 0.001;
@@ -43,7 +43,7 @@ void main() {
         return;
     }
     if (mark.x == SHADE) {
-        pixel = vec4(film(SKYLIGHT * 0.8), 1.0) * (smoothstep(0.0, 0.7, (1.0 - length(place.xy)) * (1.0 + ragged)) * mark.y);
+        pixel = vec4(film(SKYLIGHT * 0.55), 1.0) * (smoothstep(0.0, 0.45, (1.0 - length(place.xy)) * (1.0 + ragged)) * mark.y);
         return;
     }
     float here = depth(place.xy, ragged), sunward = depth(place.xy + TO_SUN.xy * 0.35, ragged);
