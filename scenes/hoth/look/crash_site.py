@@ -62,7 +62,7 @@ class CrashSites:
         self._marks.add(FURROW, centre, half_width, math.hypot(dx, dy) * 0.65 + half_width, 0.85, bearing(dx, dy))
 
     def _crater(self, centre: tuple[float, float], heading: float, size: float, age: float, char: float) -> None:
-        (x, y), risen = centre, min(age / RIM_RISES, 1.0)
+        (x, y), risen = centre, min(age / RIM_RISES, 1.0) ** 2
         if char >= 1:  # the fire has melted it
             return
         depth = 0.9 * min(age / FURROW_OPENS, 1.0) * (1 - char)
