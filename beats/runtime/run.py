@@ -58,11 +58,6 @@ class Run(Generic[W]):
         return self._progress.elapsed / RATE
 
     @property
-    def smooth_elapsed(self) -> float:
-        """`elapsed` at the frame's exact time."""
-        return self._playhead.clock_ahead(self.sequencer.fraction)[1] if self._playhead.is_live else self.elapsed
-
-    @property
     def duration(self) -> float:
         """The beat's length in seconds. A gate's is its bound, and it is infinite while it is not known."""
         return self._progress.span / RATE if self._progress.span < math.inf else math.inf

@@ -9,8 +9,9 @@ import numpy as np
 from panda3d.core import Geom, GeomNode, GeomTriangles, GeomVertexArrayFormat, GeomVertexData, GeomVertexFormat
 
 from beats.arrays import Array
+from director.camera.view import rotation_of
 from director.stage.colour import Colour, linear
-from director.stage.render.viewpoint import Vector, turn_of
+from director.stage.render.viewpoint import Vector
 
 POINT, NORMAL, ALBEDO, UV = slice(0, 3), slice(3, 6), slice(6, 9), slice(13, 15)
 GLOW, GLOSS, WEAR, BONE = 9, 10, 11, 12
@@ -53,7 +54,7 @@ class Mesh:
         return self._with(POINT, self.points + np.array([x, y, z]))
 
     def turned(self, heading: float = 0.0, pitch: float = 0.0, roll: float = 0.0) -> Mesh:
-        turn = turn_of((heading, pitch, roll))
+        turn = rotation_of((heading, pitch, roll))
         return self._transformed(np.array([tuple(turn.get_right()), tuple(turn.get_forward()), tuple(turn.get_up())]))
 
     def scaled(self, x: float, y: float | None = None, z: float | None = None) -> Mesh:

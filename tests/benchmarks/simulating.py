@@ -45,7 +45,7 @@ def measure() -> Iterator[tuple[str, str, str]]:
     for label, seconds, seeds in ("to its first kill", None, SEEDS), ("for 400 s", 400, SEEDS[:3]):
         began = time.perf_counter()
         simulated = sum(beats.record("hoth", seed, seconds=seconds).seconds for seed in seeds)
-        yield f"Recording Hoth {label}", f"{simulated / (time.perf_counter() - began):.0f}× real time", "100×"
+        yield f"Recording Hoth {label}", f"{simulated / (time.perf_counter() - began):.0f}× real time", "200×"
     yield from one_hour()
     sweep = python("-m", "director", "check", "hoth", "--seeds", "0-199")
     yield "`director check hoth --seeds 0-199`", f"{sweep:.0f} s", "150 s"

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from panda3d.core import LQuaterniond, LVector3d
+from panda3d.core import LVector3d
 
 from beats import Moment, Take, UnknownNameError
 from beats.arrays import Array
-from director.camera.view import DEFAULT_FOV, half_frame, overview
+from director.camera.view import DEFAULT_FOV, half_frame, overview, rotation_of
 from director.stage.errors import StageError
 
 Vector = Sequence[float] | Array
@@ -33,7 +33,7 @@ class Viewpoint:
     @cached_property
     def axes(self) -> tuple[LVector3d, LVector3d, LVector3d]:
         """The camera's right, forward and up vectors."""
-        turn = turn_of(self.hpr)
+        turn = rotation_of(self.hpr)
         return turn.get_right(), turn.get_forward(), turn.get_up()
 
     @cached_property
@@ -53,12 +53,6 @@ class Viewpoint:
         tall, wide = self.spread, self.spread * aspect
         is_beside = abs(right) - ahead * wide > radius * math.hypot(1, wide)
         return not is_beside and abs(up) - ahead * tall <= radius * math.hypot(1, tall)
-
-
-def turn_of(hpr: Vector) -> LQuaterniond:
-    turn = LQuaterniond()
-    turn.set_hpr((hpr[0], hpr[1], hpr[2]))
-    return turn
 
 
 def camera_names(take: Take) -> list[str]:
@@ -90,8 +84,8 @@ def view_of(moment: Moment, camera: str = "player", look: tuple[float, float] = 
     if any(look):
         swung = [hpr[0] + look[0], min(max(hpr[1] + look[1], -STEEPEST_LOOK), STEEPEST_LOOK), hpr[2]]
         pivot = LVector3d(*moment.get(f"{prefix}.pivot", position))
-        arm = turn_of(hpr).conjugate().xform(LVector3d(*position) - pivot)
-        position, hpr = list(pivot + turn_of(swung).xform(arm)), swung
+        arm = rotation_of(hpr).conjugate().xform(LVector3d(*position) - pivot)
+        position, hpr = list(pivot + rotation_of(swung).xform(arm)), swung
     fov, focus = moment.get(f"{prefix}.fov", DEFAULT_FOV), moment.get(f"{prefix}.focus", 0.0)
     if not math.isfinite(sum((*position, *hpr, fov))):
         raise StageError(f"The camera {camera!r} is not finite at tick {moment.tick}: {position}, {hpr}, fov {fov}.")

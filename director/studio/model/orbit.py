@@ -7,9 +7,9 @@ import numpy as np
 
 from beats import Moment
 from beats.arrays import Array
-from director.camera.view import DEFAULT_FOV
+from director.camera.view import DEFAULT_FOV, rotation_of
 from director.stage import Viewpoint
-from director.stage.render.viewpoint import STEEPEST_LOOK, actor_names, turn_of
+from director.stage.render.viewpoint import STEEPEST_LOOK, actor_names
 
 TURN = 0.3  # degrees a pixel
 NEAREST, FARTHEST = 0.5, 3000.0  # m
@@ -47,7 +47,7 @@ class Orbit:
 
     def view(self, moment: Moment) -> Viewpoint:
         hpr = self.heading, self.pitch, 0.0
-        return Viewpoint(self.pivot(moment) - np.array(turn_of(hpr).get_forward()) * self.distance, hpr, self.fov)
+        return Viewpoint(self.pivot(moment) - np.array(rotation_of(hpr).get_forward()) * self.distance, hpr, self.fov)
 
     def turn(self, right: float, down: float) -> None:
         """Turn the camera by a mouse drag, in pixels."""
@@ -56,7 +56,7 @@ class Orbit:
 
     def slide(self, right: float, down: float) -> None:
         """Pan by fractions of the picture's height, so that the pivot follows the pointer."""
-        axes, height = turn_of((self.heading, self.pitch, 0)), 2 * math.tan(math.radians(self.fov) / 2)
+        axes, height = rotation_of((self.heading, self.pitch, 0)), 2 * math.tan(math.radians(self.fov) / 2)
         self.offset += np.array(axes.get_up() * down - axes.get_right() * right) * height * self.distance
 
     def look(self, right: float, down: float) -> None:
@@ -67,7 +67,7 @@ class Orbit:
 
     def fly(self, right: float, ahead: float, up: float) -> None:
         """By multiples of the distance to the pivot, so that it is as quick in a room as over a battlefield."""
-        across = np.array(turn_of((self.heading, 0, 0)).get_right())
+        across = np.array(rotation_of((self.heading, 0, 0)).get_right())
         self.offset += (across * right + self._forward * ahead + (0, 0, up)) * max(self.distance, 4.0)
 
     def zoom(self, factor: float) -> None:
@@ -75,7 +75,7 @@ class Orbit:
 
     @property
     def _forward(self) -> Array:
-        return np.array(turn_of((self.heading, self.pitch, 0)).get_forward())
+        return np.array(rotation_of((self.heading, self.pitch, 0)).get_forward())
 
     def approach(self, factor: float) -> None:
         self.distance = min(max(self.distance / factor, NEAREST), FARTHEST)

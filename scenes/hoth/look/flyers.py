@@ -6,9 +6,9 @@ import numpy as np
 
 from beats import RATE, Moment
 from beats.takes.channels import GAME_TIME
+from director.camera.view import rotation_of
 from director.stage import Material, Scenery
 from director.stage.colour import linear
-from director.stage.render.viewpoint import turn_of
 from scenes.hoth.look import puffs
 from scenes.hoth.look.palette import LIVERIES
 from scenes.hoth.look.petrel import BARS, BONES, BRAKE_HINGE, BRAKES, DRAWN_LENGTH, FAN, LIVERY, petrel
@@ -56,7 +56,7 @@ class Flyers:
 
     def _pose(self, moment: Moment, name: str, position: list[float], distance: float, char: float) -> None:
         frame, hpr, speed = self._setting.speeder, moment[f"{name}.hpr"].tolist(), float(moment[f"{name}.speed"])
-        turn, scale, is_flying = turn_of(hpr), self._scale, not char
+        turn, scale, is_flying = rotation_of(hpr), self._scale, not char
 
         def placed(part: tuple[float, float, float], side: int) -> list[float]:
             x, y, z = turn.xform((part[0] * side * scale, part[1] * scale, part[2] * scale))
@@ -67,7 +67,7 @@ class Flyers:
         for bone, side in enumerate((-1, 1), BRAKES.start):
             opened = min(max(side * hpr[2] / frame.full_bank, slowing, 0.0), 1.0)
             places[bone] = placed(BRAKE_HINGE, side)
-            turns[bone] = list((turn_of((0, -BRAKES_OPEN * opened, 0)) * turn).get_hpr())
+            turns[bone] = list((rotation_of((0, -BRAKES_OPEN * opened, 0)) * turn).get_hpr())
             if distance < WAKE_SEEN and (astern := turn.get_forward().dot(self._scenery.view.axes[1])) > 0:
                 self._scenery.particles.burst(puffs.FAN_GLOW, placed(FAN, side), 0.3, opacity=astern * thrust)
         if distance < JETS_SEEN and is_flying:
