@@ -28,7 +28,7 @@ def frames(start: float) -> tuple[np.ndarray, str]:
     simulation = Simulation(source.scene, SEED, clips=source.clips)
     simulation.run_for(start + TICK)
     game = Game(simulation, InputState(Preferences()), on_autopilot=True)
-    speaker = SimpleNamespace(play=lambda samples, volume: None, stop=lambda: None)
+    speaker = SimpleNamespace(is_lost=False, queued=lambda: None, play=lambda samples, volume: None, stop=lambda: None)
     audio = AudioOut(source.library, open_speaker=lambda: speaker, clock=lambda: game.simulation.tick * TICK)
     base, notices, spent = open_offscreen((1280, 720)), Notices(Bindings(source.scene), "Quit"), []
     try:
