@@ -33,6 +33,7 @@ def frames(start: float) -> tuple[np.ndarray, str]:
     base, notices, spent = open_offscreen((1280, 720)), Notices(Bindings(source.scene), "Quit"), []
     try:
         stage = Stage(base, source.scene, game.simulation.take, "low", source.library)
+        stage.prepare(game.moment)  # as the game's window does
         stage.show(game.moment, panels=notices.panels(True))
         stage.draw()
         audio.update(simulation.take, simulation.tick)
