@@ -1,6 +1,7 @@
 import os
 import runpy
 import shutil
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -10,6 +11,12 @@ from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
+
+# A background job or nohup ignores these signals, and the commands that tests interrupt would inherit that.
+# They do not inherit a handler, so an empty one takes its place.
+for number in signal.valid_signals() & {signal.SIGINT, getattr(signal, "SIGHUP", None)}:
+    if signal.getsignal(number) == signal.SIG_IGN:
+        signal.signal(number, lambda *_: None)
 
 
 @pytest.fixture(scope="session")
