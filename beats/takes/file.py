@@ -82,10 +82,11 @@ def log_as_json(take: Take) -> str:
     """Return the contents of `take.json`."""
     channels = [*take.stored, *(name for name, group in take.derived.items() if group.saved)]
     header = {"format": FORMAT, "rate": RATE, "ticks": take.ticks, "channels": channels}
-    return json.dumps(header | _as_mapping(take.log), default=_as_mapping)
+    return json.dumps(header | as_mapping(take.log), default=as_mapping)
 
 
-def _as_mapping(record: Any) -> dict[str, Any]:
+def as_mapping(record: Any) -> dict[str, Any]:
+    """Return a dataclass's fields by name. Unlike `asdict`, this copies nothing."""
     return {field.name: getattr(record, field.name) for field in fields(record)}
 
 

@@ -12,7 +12,6 @@ import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +20,7 @@ from pydantic import TypeAdapter
 
 from beats import Take
 from beats.arrays import Array
+from beats.takes.file import as_mapping
 from beats.takes.take import Log
 
 PREFIX = struct.Struct("<QI")  # an entry's length in bytes, and its CRC-32
@@ -62,7 +62,7 @@ class Journal:
             "items": {name: self._changed_items(name) for name in GROWING},
             "others": self._changed_others(),
         }
-        line = json.dumps(header, default=_as_mapping).encode() + b"\n"
+        line = json.dumps(header, default=as_mapping).encode() + b"\n"
         self._writing = self._writer.submit(self._write, b"".join([line, *(rows.tobytes() for rows in fresh.values())]))
 
     def close(self) -> None:
@@ -77,7 +77,7 @@ class Journal:
         return [(index, items[index]) for index in indices]
 
     def _changed_others(self) -> dict[str, Any]:
-        others = {name: value for name, value in _as_mapping(self.take.log).items() if name not in GROWING}
+        others = {name: value for name, value in as_mapping(self.take.log).items() if name not in GROWING}
         changed = {name: value for name, value in others.items() if self._others.get(name, ...) != value}
         self._others |= copy.deepcopy(changed)
         return changed
@@ -119,7 +119,3 @@ def _entries(path: Path) -> Iterator[bytes]:
             if not 0 < length <= size or zlib.crc32(entry := file.read(length)) != checksum:
                 return
             yield entry
-
-
-def _as_mapping(record: Any) -> dict[str, Any]:
-    return {field.name: getattr(record, field.name) for field in fields(record)}
